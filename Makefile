@@ -1,0 +1,20 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: install demo test
+
+install: .venv/installed
+
+.venv/installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[libro,dev]"
+	touch $@
+
+demo: install
+	$(BIN)/docente demo
+
+test: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check packages tests benchmarks
+	$(BIN)/mypy
+	$(BIN)/pytest --numprocesses 2 --dist loadfile

@@ -1,0 +1,1 @@
+"""Il corredo dello studente: `dati`, `figure` e `controlli`. Non contiene soluzioni."""
