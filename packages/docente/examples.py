@@ -1,0 +1,41 @@
+"""Model-written right and wrong answers, which show that the checks are fair.
+
+Each entry of answers/<lesson>.toml is `right` or `wrong`, and has either its own `code` or an
+`edit` of the model answer (old, new, old, new, …). `cause` is part of the expected diagnosis.
+"""
+
+import tomllib
+from dataclasses import dataclass
+
+from .course import PACKAGE
+from .lesson import Lesson
+
+
+@dataclass
+class Example:
+    exercise: str
+    label: str
+    is_right: bool
+    code: str
+    cause: str
+
+
+def load(lesson: Lesson) -> list[Example]:
+    with (PACKAGE / "answers" / f"{lesson.name}.toml").open("rb") as stream:
+        entries = tomllib.load(stream)
+    examples = []
+    for exercise, variants in entries.items():
+        for variant in variants:
+            label = variant.get("right") or variant["wrong"]
+            code, edit = (
+                variant.get("code", lesson.model_answers[exercise]),
+                variant.get("edit", []),
+            )
+            for old, new in zip(edit[::2], edit[1::2], strict=True):
+                if old not in code:
+                    raise ValueError(f"{exercise}, {label}: the model answer has no {old!r}")
+                code = code.replace(old, new)
+            examples.append(
+                Example(exercise, label, "right" in variant, code, variant.get("cause", ""))
+            )
+    return examples

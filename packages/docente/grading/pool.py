@@ -1,0 +1,115 @@
+"""The worker processes. Each is a judge, with its own warm parent for students' processes."""
+
+import multiprocessing
+import os
+import shutil
+import signal
+import sys
+import tempfile
+import threading
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from pathlib import Path
+from types import ModuleType
+from typing import TYPE_CHECKING, Any, Self
+
+import psutil
+
+from ..lesson import Cell, Lesson
+from ..limits import Limits
+
+if TYPE_CHECKING:
+    from .result import Result
+
+Job = tuple[Lesson, Path | list[Cell]]
+# Enough for Python and Matplotlib to start; nothing else of the instructor's is passed on.
+KEPT_VARIABLES = ("LD_LIBRARY_PATH", "SYSTEMROOT", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
+ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+
+
+class Pool:
+    """Starts on the jobs at once; iterating gives (position, result, notebook) as they end."""
+
+    def __init__(self, jobs: list[Job], limits: Limits, course: Path | None = None) -> None:
+        self.limits, self.course = limits, course
+        self.queue = deque(enumerate(jobs))
+        self.running: dict[Future[tuple[Result, str]], int] = {}
+        cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+        self.workers = min(cores, 1 + len(jobs) // 4)
+        context = multiprocessing.get_context("spawn")
+        lifeline, self.holder = context.Pipe(duplex=False)
+        imports = {line for lesson, _ in jobs for line in lesson.imports}
+        modules = sorted({line.split()[1].rstrip(",") for line in imports})
+        self.executor = ProcessPoolExecutor(self.workers, context, _prepare, (lifeline, modules))
+        self._feed()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.holder.close()
+        for worker in multiprocessing.active_children():
+            worker.join()
+        self.executor.shutdown(cancel_futures=True)
+
+    def __iter__(self) -> Iterator[tuple[int, "Result", str]]:
+        while self.running:
+            for future in wait(self.running, return_when=FIRST_COMPLETED).done:
+                position = self.running.pop(future)
+                self._feed()
+                yield position, *future.result()
+
+    def _feed(self) -> None:
+        while self.queue and len(self.running) < 4 * self.workers:
+            position, job = self.queue.popleft()
+            self.running[self.executor.submit(_grade, *job, self.limits, self.course)] = position
+
+
+def _grade(*arguments: Any) -> tuple["Result", str]:
+    from .worker import grade
+
+    return grade(*arguments)
+
+
+def _prepare(lifeline: Connection, modules: list[str]) -> None:
+    scratch = tempfile.mkdtemp(prefix="docente-")
+    threading.Thread(target=_leave_with, args=(lifeline, scratch), daemon=True).start()
+    if sys.platform != "win32":
+        # Out of the terminal's group, a worker outlives Ctrl-C or a kill long enough to clean up.
+        os.setpgid(0, 0)
+    else:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+    fonts = os.environ.get("MPLCONFIGDIR") or str(Path.home() / ".cache/corso-regressione")
+    kept = {name: os.environ[name] for name in KEPT_VARIABLES if name in os.environ}
+    os.environ.clear()
+    os.environ.update(kept | ONE_THREAD, HOME=scratch, TMPDIR=scratch, MPLCONFIGDIR=fonts)
+    os.environ.update(MPLBACKEND="agg", PYTHONHASHSEED="0", PYTHONUTF8="1")
+    tempfile.tempdir = scratch
+    os.chdir(scratch)
+    # Otherwise each student's process would import the script that started the run.
+    sys.modules["__main__"] = ModuleType("__main__")
+    sys.argv = ["docente"]
+    if sys.platform != "win32":
+        from multiprocessing import forkserver
+
+        public = [name for name in modules if not name.startswith(("regressione", "docente"))]
+        ours = [f"{__package__}.session", "corso.dati", "corso.figure", f"{__package__}.student"]
+        forkserver.set_forkserver_preload(public + ours)
+        forkserver.ensure_running()
+    import regressione  # noqa: F401
+
+
+def _leave_with(lifeline: Connection, scratch: str) -> None:
+    """The line closes when the run ends, however it ends."""
+    with suppress(EOFError):
+        lifeline.recv()
+    for child in reversed(psutil.Process().children(recursive=True)):
+        with suppress(psutil.Error):
+            child.kill()
+    shutil.rmtree(scratch, ignore_errors=True)
+    if sys.platform != "win32":
+        os.killpg(0, signal.SIGKILL)
+    os._exit(0)

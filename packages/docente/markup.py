@@ -1,0 +1,72 @@
+"""Students' text as inert HTML, with its mathematics as MathML."""
+
+import re
+from typing import Any
+from urllib.parse import unquote
+
+import nh3
+from latex2mathml.converter import convert
+from markdown_it import MarkdownIt
+from markupsafe import escape
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers.python import PythonLexer
+
+LONGEST_FORMATTED = 50_000
+MATHML = (
+    "math mrow mi mn mo mtext mspace ms msub msup msubsup mfrac msqrt mroot mover munder "
+    "munderover mtable mtr mtd mstyle mpadded mphantom menclose"
+)
+MATH_ATTRIBUTES = {"display", "mathvariant", "stretchy", "accent", "linethickness", "width"}
+PICTURE = re.compile(r"data:image/(?:png|jpeg|gif);base64,[A-Za-z0-9+/=]+")
+CODE_STYLE = HtmlFormatter().get_style_defs(".highlight")
+
+
+def _mathml(latex: str, options: dict[str, Any]) -> str:
+    # The converter knows the columns of align, but not the name aligned.
+    latex = latex.replace("{aligned}", "{align*}")
+    try:
+        return convert(latex, display="block" if options["display_mode"] else "inline")
+    except Exception:
+        return f"<code>{escape(latex)}</code>"
+
+
+_markdown = (
+    MarkdownIt("commonmark", {"html": False})
+    .enable("table")
+    .use(dollarmath_plugin, renderer=_mathml, double_inline=True, allow_labels=False)
+)
+
+
+def prose(text: str, attachments: Any = None) -> str:
+    """Pictures pasted into the cell are kept; links and remote pictures are not."""
+    if len(text) > LONGEST_FORMATTED:
+        return f"<pre>{escape(text)}</pre>"
+
+    def embedded(tag: str, attribute: str, value: str) -> str | None:
+        if attribute != "src":
+            return value
+        try:
+            ((kind, data), *_) = attachments[unquote(value.removeprefix("attachment:"))].items()
+            value = f"data:{kind};base64,{''.join(''.join(data).split())}"
+        except (LookupError, TypeError, AttributeError, ValueError):
+            pass
+        return value if PICTURE.fullmatch(value) else None
+
+    return nh3.clean(
+        _markdown.render(text),
+        tags=nh3.ALLOWED_TAGS - {"a"} | set(MATHML.split()),
+        attributes={"img": {"src", "alt"}} | dict.fromkeys(MATHML.split(), MATH_ATTRIBUTES),
+        attribute_filter=embedded,
+        url_schemes={"data", "attachment"},
+    )
+
+
+def code(text: str) -> str:
+    if len(text) > LONGEST_FORMATTED:
+        return f"<pre>{escape(text)}</pre>"
+    return highlight(text, _lexer, _formatter)
+
+
+_lexer, _formatter = PythonLexer(), HtmlFormatter()

@@ -1,0 +1,1 @@
+"""Moodle's zip in; its grading worksheet and feedback zip out."""
