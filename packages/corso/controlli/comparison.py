@@ -1,0 +1,102 @@
+"""Comparing a student's values with the expected ones, and naming a known mistake."""
+
+from typing import Any
+
+import numpy as np
+
+from .failure import ControlloFallito
+
+Mistakes = dict[str, Any]
+
+
+def numeri(valore: Any, nome: str = "il risultato") -> np.ndarray:
+    """Una lista, una matrice o una colonna, come array di numeri senza assi di lunghezza 1."""
+    if valore is None:
+        raise ControlloFallito(
+            f"{_capital(nome)} è None.", "manca un return, oppure il valore non viene salvato"
+        )
+    try:
+        if isinstance(valore, tuple | list) and len({np.size(item) for item in valore}) == 1:
+            valore = [np.squeeze(np.asarray(item)) for item in valore]
+        array = np.asarray(valore)
+        if array.dtype.kind in "US":
+            raise TypeError
+        return np.real_if_close(
+            array.astype(complex if array.dtype.kind == "c" else float)
+        ).squeeze()
+    except (TypeError, ValueError):
+        raise ControlloFallito(
+            f"{_capital(nome)} non è un numero né un array di numeri.",
+            dettaglio=f"Ottenuto: {valore!r:.200}",
+        ) from None
+
+
+def simili(a: Any, b: Any, tolleranza: float = 1e-6) -> bool:
+    """Vero se a e b hanno la stessa forma e |a − b| ≤ tolleranza · (1 + |a|) ovunque."""
+    a, b = numeri(a), numeri(b)
+    return a.shape == b.shape and np.allclose(b, a, tolleranza, tolleranza)
+
+
+def confronta(
+    atteso: Any,
+    ottenuto: Any,
+    errori: Mistakes | None = None,
+    *,
+    nome: str = "il risultato",
+    tolleranza: float = 1e-6,
+    se_non_finito: str = "",
+) -> None:
+    """Fallisce se `ottenuto` non è `atteso`, e cerca la causa in `errori`.
+
+    `errori` associa a una causa il valore che essa produce, oppure una funzione che lo
+    riconosce. `se_non_finito` è la causa da indicare per un NaN o un infinito.
+    """
+    expected, got = numeri(atteso), numeri(ottenuto, nome)
+    if simili(expected, got, tolleranza):
+        return
+    cause = _cause(expected, got, errori or {}, tolleranza)
+    if got.shape != expected.shape:
+        outcome = f"ha la forma sbagliata: è {_kind(got)}"
+        if got.ndim == expected.ndim:
+            outcome = "ha la forma sbagliata: le dimensioni non sono quelle attese"
+        else:
+            outcome += f", ma deve essere {_kind(expected)}"
+        detail = f"Forma ottenuta: {got.shape}. Forma attesa: {expected.shape}."
+    else:
+        if np.isfinite(got).all():
+            gap = np.abs(got - expected)[np.isfinite(expected)].max(initial=0)
+            outcome = f"si scosta dal valore atteso, al più di circa {gap:.1g}"
+        else:
+            outcome = "contiene NaN" if np.isnan(got).any() else "contiene valori infiniti"
+            cause = cause or se_non_finito
+        detail = f"Ottenuto: {_show(got)}\nAtteso:   {_show(expected)}"
+    raise ControlloFallito(f"{_capital(nome)} {outcome}.", cause, detail)
+
+
+def esigi(condizione: Any, esito: str, causa: str = "") -> None:
+    """Fallisce con il messaggio `esito` se la condizione è falsa. Non scriverci dati nascosti."""
+    if not condizione:
+        raise ControlloFallito(esito, causa)
+
+
+def _cause(expected: np.ndarray, got: np.ndarray, known: Mistakes, tolerance: float) -> str:
+    for cause, sign in known.items():
+        if sign(got) if callable(sign) else simili(sign, got, tolerance):
+            return cause
+    general = {"il segno è rovesciato": -expected}
+    if expected.ndim == 2:
+        general["righe e colonne sono scambiate"] = expected.T
+    return next((cause for cause, sign in general.items() if simili(sign, got, tolerance)), "")
+
+
+def _kind(array: np.ndarray) -> str:
+    return ["un numero", "un vettore", "una matrice", "un array a più indici"][min(array.ndim, 3)]
+
+
+def _show(array: np.ndarray) -> str:
+    return np.array2string(array, precision=6, threshold=30, separator=", ", prefix=" " * 10)
+
+
+def _capital(text: str) -> str:
+    """Names from the code, such as self.w, keep their case."""
+    return text[0].upper() + text[1:] if " " in text else text

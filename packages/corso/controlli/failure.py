@@ -1,0 +1,129 @@
+"""How a check fails: a short Italian message in place of a traceback."""
+
+import builtins
+import io
+import linecache
+import traceback
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stderr
+from dataclasses import dataclass
+
+import numpy as np
+
+TO_DO = "L'esercizio è ancora da svolgere."
+EXPLANATIONS = {
+    "AttributeError": "chiede a un oggetto un attributo che non ha",
+    "IndexError": "usa un indice che non esiste",
+    "KeyError": "cerca una chiave che non esiste",
+    "LinAlgError": "non riesce a invertire o fattorizzare una matrice",
+    "MemoryError": "chiede troppa memoria",
+    "NameError": "usa un nome che non è definito",
+    "OverflowError": "produce un numero troppo grande",
+    "TypeError": "usa argomenti di numero o tipo sbagliato",
+    "ValueError": "usa valori o dimensioni incompatibili",
+    "ZeroDivisionError": "divide per zero",
+}
+
+
+@dataclass(eq=False)
+class ControlloFallito(AssertionError):
+    """Un controllo non superato. Solo `dettaglio` può contenere i dati della prova."""
+
+    esito: str
+    causa: str = ""
+    dettaglio: str = ""
+    tentativo: str = ""
+    riga: str = ""
+
+    def __str__(self) -> str:
+        lines = [
+            self.tentativo and f"Prova: {self.tentativo}.",
+            self.esito,
+            self.riga and f"La tua riga: {self.riga}",
+            self.dettaglio,
+            self.causa and f"Causa probabile: {self.causa}.",
+        ]
+        return "\n".join(filter(None, lines))
+
+    def _render_traceback_(self) -> list[str]:
+        return str(self).splitlines()
+
+
+def explain(error: BaseException, causes: dict[str, str] | None = None) -> ControlloFallito:
+    """Any exception, as the failure that a student reads."""
+    if isinstance(error, ControlloFallito):
+        return error
+    if isinstance(error, NotImplementedError):
+        return ControlloFallito(TO_DO)
+    line = _students_line(error)
+    kind = known_class(error).__name__
+    name = getattr(error, "name", None)
+    if isinstance(error, NameError) and name and not line:
+        return ControlloFallito(
+            f"Il nome «{name}» non è definito: la cella della soluzione non è stata eseguita, "
+            "si è fermata per un errore, oppure usa un altro nome."
+        )
+    if isinstance(error, AttributeError) and name and not line:
+        return ControlloFallito(f"L'oggetto restituito dal tuo codice non ha l'attributo «{name}».")
+    if isinstance(error, AssertionError) and not line:
+        return ControlloFallito("Il risultato non è quello atteso.", dettaglio=str(error)[:500])
+    meaning = f": {EXPLANATIONS[kind]}" if kind in EXPLANATIONS else ""
+    return ControlloFallito(
+        f"Il tuo codice si ferma con un errore ({kind}){meaning}.",
+        causa=(causes or {}).get(kind, ""),
+        dettaglio=str(error)[:500] and f"Messaggio di Python: {str(error)[:500]}",
+        riga=line,
+    )
+
+
+def known_class(error: BaseException) -> type[BaseException]:
+    """The nearest standard class, whose name cannot carry a check's data."""
+    return next(
+        kind
+        for kind in type(error).__mro__
+        if kind in (np.linalg.LinAlgError, getattr(builtins, kind.__name__, None))
+    )
+
+
+def _students_line(error: BaseException) -> str:
+    """The grader supplies the line; in a notebook it is the last one run in another cell."""
+    if hasattr(error, "students_line"):
+        return error.students_line
+    places = [
+        (frame.f_code.co_filename, number)
+        for frame, number in traceback.walk_tb(error.__traceback__)
+        if frame.f_globals.get("__name__") == "__main__"
+    ]
+    elsewhere = [place for place in places if place[0] != places[0][0]]
+    return linecache.getline(*elsewhere[-1]).strip() if elsewhere else ""
+
+
+@contextmanager
+def prova(tentativo: str, eccezioni: dict[str, str] | None = None) -> Iterator[None]:
+    """Racchiude un controllo. `eccezioni` associa al nome di un'eccezione la sua causa.
+
+    Avvisi e scritture su stderr non contano come errori.
+    """
+    try:
+        with warnings.catch_warnings(action="ignore"), redirect_stderr(io.StringIO()):
+            yield
+    except Exception as error:
+        failure = explain(error, eccezioni)
+        if failure.esito != TO_DO:
+            failure.tentativo = failure.tentativo or tentativo
+        raise failure from None
+    print(f"Superato: {tentativo}.")
+
+
+@contextmanager
+def dopo_esercizio(*numeri: int) -> Iterator[None]:
+    """Racchiude una cella che usa le tue soluzioni, e avvisa se mancano ancora."""
+    try:
+        yield
+    except NotImplementedError:
+        *others, last = map(str, numeri)
+        which = f"gli esercizi {', '.join(others)} e {last}" if others else f"l'esercizio {last}"
+        print(f"Ancora da svolgere: per questa cella devi completare {which}.")
+    except Exception as error:
+        raise explain(error) from None

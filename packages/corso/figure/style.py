@@ -1,0 +1,27 @@
+"""One look for every figure, in the colours of Okabe and Ito."""
+
+import matplotlib as mpl
+from cycler import cycler
+from matplotlib.colors import LinearSegmentedColormap
+
+BLUE, RED, GREEN, PINK, ORANGE, GREY = "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "0.4"
+COLOURS = [BLUE, RED, GREEN, PINK, ORANGE, GREY]
+MARKERS = "o^sDvP"
+DASHES = ["-", "--", "-.", ":", "-", "--"]
+PROBABILITY = LinearSegmentedColormap.from_list("probabilità", ["#9cc9e6", "white", "#f3bd94"])
+
+mpl.rcParams.update(
+    {
+        "figure.figsize": (6.4, 3.8),
+        "figure.dpi": 100,
+        "figure.constrained_layout.use": True,
+        "font.size": 10,
+        "axes.titlesize": 10,
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "axes.prop_cycle": cycler(color=COLOURS),
+        "legend.fontsize": 9,
+        "legend.edgecolor": "none",
+        "lines.markersize": 4.5,
+    }
+)
