@@ -44,6 +44,7 @@ class Course:
         shutil.copy(PACKAGED / CONFIG, root)
         shutil.copy(PACKAGED / "docs/docenti.md", root / "LEGGIMI.md")
         (root / "submitted").mkdir()
+        (root / "exchange").mkdir()
         return cls.open(root)
 
     def folder(self, step: str, *inside: str) -> Path:

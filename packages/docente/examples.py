@@ -4,7 +4,9 @@ Each entry of answers/<lesson>.toml is `right` or `wrong`, and has either its ow
 `edit` of the model answer (old, new, old, new, …). `cause` is part of the expected diagnosis.
 """
 
+import random
 import tomllib
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from .course import PACKAGE
@@ -39,3 +41,19 @@ def load(lesson: Lesson) -> list[Example]:
                 Example(exercise, label, "right" in variant, code, variant.get("cause", ""))
             )
     return examples
+
+
+def made_up_answers(lesson: Lesson, seed: int) -> Iterator[dict[str, str]]:
+    """An endless class, each member with a different mix of right, wrong and missing answers."""
+    rng, examples = random.Random(seed), load(lesson)
+    while True:
+        skill, answers = rng.uniform(0.4, 1), {}
+        for name, model in lesson.model_answers.items():
+            is_right = rng.random() < skill
+            choices = [e.code for e in examples if e.exercise == name and e.is_right == is_right]
+            if not lesson.exercises[name].is_code:
+                answers[name] = model.partition("\n\n")[0]
+            elif is_right or rng.random() < 0.8:
+                # Few mistakes are common, so the first in each list come up most.
+                answers[name] = rng.choices(choices, [0.7**i for i in range(len(choices))])[0]
+        yield answers

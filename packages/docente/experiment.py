@@ -15,7 +15,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OrdinalEncoder
 from sklearn.utils.parallel import Parallel, delayed
 
-from . import dataset, files, tables, terminal
+from . import UserError, dataset, files, tables, terminal
 
 FOLDS = 10
 # Lee (2016), table 4.
@@ -99,6 +99,8 @@ def cross_validate(sets: dict[str, tuple[pd.DataFrame, pd.Series]], seed: int) -
 
 
 def run(output: Path, seed: int, own: Path | None, target: str | None) -> None:
+    if not 0 <= seed < 2**32:
+        raise UserError(f"Il seme deve essere un intero tra 0 e {2**32 - 1}.")
     if own:
         table = cross_validate({own.stem: dataset.load(own, target)}, seed)
     else:

@@ -43,15 +43,22 @@ def student_version(course: Course, name: str) -> str:
     return nbformat.writes(notebook) + "\n"
 
 
+def kit_files() -> list[Path]:
+    """The files of the package `corso`."""
+    found = (PACKAGE.parent / "corso").rglob("[!.]*.*")
+    return sorted(path for path in found if "__pycache__" not in path.parts)
+
+
 def solved_version(course: Course, name: str) -> Any:
     """Not yet executed. Its metadata has a digest of all that its outputs depend on."""
     notebook = _master(course, name)
     for cell in notebook.cells:
         cell.source = solved(cell.source)
     notebook.cells = [cell for cell in notebook.cells if not _is_only_hidden(cell)]
-    kit = sorted(p for p in (PACKAGE.parent / "corso").rglob("*.*") if p.suffix != ".pyc")
     texts = [cell.source for cell in notebook.cells]
-    notebook.metadata["impronta"] = files.digest(texts + [path.read_bytes() for path in kit])
+    notebook.metadata["impronta"] = files.digest(
+        texts + [path.read_bytes() for path in kit_files()]
+    )
     return notebook
 
 
@@ -104,14 +111,17 @@ def _try_checks(course: Course, lessons: list[Lesson]) -> None:
 
 def _execute(name: str, notebook: Any) -> str:
     metadata = dict(notebook.metadata)
-    options = {"record_timing": False, "store_widget_state": False, "coalesce_streams": True}
+    options: dict[str, Any] = {
+        "record_timing": False,
+        "store_widget_state": False,
+        "coalesce_streams": True,
+    }
     NotebookClient(notebook, allow_errors=True, timeout=300, **options).execute(stderr=DEVNULL)
     for cell in notebook.cells:
         for output in cell.get("outputs", []):
             if output.output_type == "error":
-                raise UserError(
-                    f"In {name} una cella dà errore ({output.ename}: {output.evalue}):\n{cell.source}"
-                )
+                error = f"{output.ename}: {output.evalue}"
+                raise UserError(f"In {name} una cella dà errore ({error}):\n{cell.source}")
             # Readers have no kernel: of a slider they see the still picture.
             output.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None)
     notebook.metadata = nbformat.from_dict(metadata)

@@ -159,7 +159,7 @@ def _remove(book: api.Gradebook, lesson: Lesson, cell: api.BaseCell) -> None:
         for row in book.db.scalars(select(table).where(table.cell_id == cell.id))
     ]
     for row in rows:
-        if getattr(row, "manual_score", None) is not None or getattr(row, "manual_comment", ""):
+        if getattr(row, "manual_score", None) is not None or getattr(row, "manual_comment", None):
             raise UserError(
                 f"In {lesson.name} manca la cella «{cell.name}», che ha voti o commenti dati a "
                 "mano. Rimetti quell'ID, oppure cancellali prima nel Formgrader."
@@ -182,7 +182,8 @@ def record_result(
         if result.unreadable:
             return Marks()
         book.update_or_create_student(student)
-        notebook, previous = book.add_submission(lesson.name, student).notebooks[0], None
+        with book.db.no_autoflush:
+            notebook, previous = book.add_submission(lesson.name, student).notebooks[0], None
     names = {cell.id: cell.name for cell in notebook.notebook._base_cells}
     grades = {names[grade.cell_id]: grade for grade in notebook.grades}
     for exercise in lesson.exercises.values():

@@ -39,6 +39,11 @@ def solved(text: str) -> str:
     return MARKER_LINE.sub("", HIDDEN_REGION.sub("", text)).rstrip()
 
 
+def notebook_text(cells: list[Cell], metadata: dict[str, Any]) -> str:
+    whole = {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
+    return json.dumps(whole, ensure_ascii=False)
+
+
 @dataclass
 class Check:
     name: str
@@ -93,7 +98,7 @@ class Lesson:
         heading, names = "", set()
         for cell in self.cells:
             meta, text = grading(cell), source(cell)
-            name, is_code = meta.get("grade_id"), cell["cell_type"] == "code"
+            name, is_code = grade_id(cell), cell["cell_type"] == "code"
             if name and name in names:
                 raise UserError(f"{self.name}: due celle hanno lo stesso ID «{name}».")
             names.add(name)

@@ -48,7 +48,7 @@ class Loss:
 
     @property
     def factorisable(self) -> bool:
-        return not sparse.issparse(self.X) or np.prod(self.shape) <= LARGEST_FACTORISED
+        return not sparse.issparse(self.X) or int(np.prod(self.shape)) <= LARGEST_FACTORISED
 
     def value_and_gradient(self, w: np.ndarray) -> tuple[float, np.ndarray]:
         gradient = self.penalty @ w

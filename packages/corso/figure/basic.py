@@ -42,7 +42,7 @@ def curve(
         ax.plot(x[: np.size(y)], np.ravel(y), ls=DASHES[i], marker=marker, label=name)
     if x.dtype.kind == "i" and ax.get_xscale() == "linear":
         ax.xaxis.set_major_locator(MaxNLocator(integer=True))
-    if len(serie) + (punti is not None) > 1 or any(serie):
+    if any(serie):
         ax.legend()
 
 
@@ -69,12 +69,14 @@ def matrice(valori: np.ndarray, ax: Axes | None = None, **assi: Any) -> None:
 
 
 def classi(x: np.ndarray, y: np.ndarray, ax: Axes | None = None, **assi: Any) -> None:
-    """Punti nel piano: cerchi blu per la classe 0, triangoli rossi per la classe 1."""
+    """Punti nel piano: cerchi blu per la classe 0, triangoli arancioni per la classe 1."""
     labels = {"xlabel": "Covariata $x_1$", "ylabel": "Covariata $x_2$"}
     ax = _axes(ax, box_aspect=1, **labels | assi)
     for label, colour in enumerate((BLUE, RED)):
         style: dict[str, Any] = {"color": colour, "marker": MARKERS[label], "linewidths": 0}
-        ax.scatter(*x[y == label].T, s=20, alpha=0.55, label=f"classe {label}", **style)
+        ax.scatter(
+            x[y == label, 0], x[y == label, 1], s=20, alpha=0.55, label=f"classe {label}", **style
+        )
     ax.set(xlim=ax.get_xlim(), ylim=ax.get_ylim())
     ax.legend(loc="upper right")
 
@@ -82,8 +84,9 @@ def classi(x: np.ndarray, y: np.ndarray, ax: Axes | None = None, **assi: Any) ->
 def confine(w: ArrayLike, ax: Axes, livello: float = 0, **stile: Any) -> None:
     """La retta w₀ + w₁x₁ + w₂x₂ = livello."""
     w = np.ravel(w)
+    stile.setdefault("color", "black")
     nearest = (livello - w[0]) * w[1:] / (w[1:] @ w[1:])
-    ax.axline(tuple(nearest), tuple(nearest + (-w[2], w[1])), **{"color": "black"} | stile)
+    ax.axline(tuple(nearest), tuple(nearest + (-w[2], w[1])), **stile)
 
 
 def regioni(

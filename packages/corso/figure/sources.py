@@ -44,7 +44,9 @@ def s1(pesi: Result) -> None:
         wrong = x[(w[0] + x @ w[1:] > 0.5) != y]
         classi(x, y, ax)
         confine(w, ax, 0.5, label="minimi quadrati")
-        ax.scatter(*wrong.T, s=90, fc="none", ec="black", label=f"errori: {len(wrong)}")
+        ax.scatter(
+            wrong[:, 0], wrong[:, 1], s=90, fc="none", ec="black", label=f"errori: {len(wrong)}"
+        )
         ax.legend(loc="upper right")
 
     _beside("s1", pesi, draw, pannelli(*TITLES, altezza=4.4))

@@ -1,12 +1,11 @@
 """The notebook that the Formgrader shows: the master's cells around the student's, made inert."""
 
-import json
 import re
 from collections.abc import Iterator
 from typing import Any
 
 from .. import markup
-from ..lesson import Cell, Lesson, grade_id, source
+from ..lesson import Cell, Lesson, grade_id, notebook_text, source
 from .reading import Submitted
 from .repair import Work
 from .result import Result
@@ -18,8 +17,7 @@ def notebook(lesson: Lesson, work: Work, result: Result, output_kb: int) -> str:
     cells = [
         cell | {"id": str(i)} for i, cell in enumerate(_cells(lesson, work, result, output_kb))
     ]
-    whole = {"cells": cells, "metadata": lesson.metadata, "nbformat": 4, "nbformat_minor": 5}
-    return json.dumps(whole, ensure_ascii=False)
+    return notebook_text(cells, lesson.metadata)
 
 
 def _cells(lesson: Lesson, work: Work, result: Result, output_kb: int) -> Iterator[Cell]:
@@ -61,7 +59,7 @@ def _html(inert: str) -> Cell:
 
 
 def _code(text: str, outputs: list[Cell]) -> Cell:
-    cell = {"cell_type": "code", "metadata": {}, "execution_count": None}
+    cell: Cell = {"cell_type": "code", "metadata": {}, "execution_count": None}
     return cell | {"source": text, "outputs": outputs}
 
 

@@ -13,7 +13,7 @@ from ..course import PACKAGE, Course
 from ..lesson import Lesson, grade_id
 from . import reading, sandbox
 from .pool import Job, Pool
-from .result import Result
+from .result import INTERNAL_ERROR, Result
 
 NO_SANDBOX = (
     "Questo sistema non può isolare il codice degli studenti: serve Linux con Landlock (5.13 o "
@@ -98,6 +98,8 @@ def _after_master(lesson: Lesson, pool: Pool) -> Iterator[tuple[int, Result, str
 
 
 def require_full_marks(lesson: Lesson, model: Result) -> None:
+    if model.unreadable:
+        raise UserError(f"Non riesco a provare la soluzione di {lesson.name}. {model.unreadable}")
     for name in model.checks:
         if failure := model.failure(name):
             raise UserError(
@@ -109,7 +111,7 @@ def require_full_marks(lesson: Lesson, model: Result) -> None:
 def _is_current(course: Course, lesson: Lesson, student: str, expected: str) -> bool:
     folder = course.folder("autograded", student, lesson.name)
     result = Result.load(folder)
-    if result is None or result.fingerprint != expected:
+    if result is None or result.fingerprint != expected or INTERNAL_ERROR in result.unreadable:
         return False
     return bool(result.unreadable) or (folder / f"{lesson.name}.ipynb").is_file()
 

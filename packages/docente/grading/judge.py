@@ -34,7 +34,7 @@ class Judge:
         self.fatal_cells: set[str] = set()
         self.final_checks: set[str] = set()
         self.cell_errors: dict[str, str] = {}
-        self.concerns: list[str] = []
+        self.concerns: dict[str, str] = {}
 
     def grade(self) -> Verdicts:
         """Runs every check in full. Values that come back then are never shown, as they could
@@ -74,9 +74,9 @@ class Judge:
                 self._cell(step)
             for name, first in verdicts.items():
                 failed = [check for check, failure in first.items() if failure]
-                if failed and self.final_checks.isdisjoint(failed):
-                    if cells_before[name] < len(self.done):
-                        verdicts[name] = max(first, self._exercise(name, sources), key=_merit)
+                more_code = cells_before[name] < len(self.done)
+                if failed and more_code and self.final_checks.isdisjoint(failed):
+                    verdicts[name] = max(first, self._exercise(name, sources), key=_merit)
         finally:
             self.session.close()
         return {check: verdict for each in verdicts.values() for check, verdict in each.items()}
@@ -91,7 +91,7 @@ class Judge:
         else:
             self.fatal_cells.add(code)
         if isinstance(error, Stopped):
-            self.concerns.append(f"Una cella {error}.")
+            self.concerns.setdefault(step.exercise, f"Una cella {error}.")
             self.cell_errors[step.exercise] = f"La cella {error}."
         elif error and not isinstance(error, NotImplementedError):
             self.cell_errors[step.exercise] = str(replace(explain(error), dettaglio=""))
@@ -115,11 +115,11 @@ class Judge:
         self.session.watch = False
         if isinstance(error, Stopped):
             self.final_checks.add(name)
-            self.concerns.append(f"Il codice di «{exercise.name}» {error}.")
+            self.concerns.setdefault(exercise.name, f"Il codice di «{exercise.name}» {error}.")
             return ControlloFallito(f"Il tuo codice {error}.")
         if self.session.used_solver:
             self.final_checks.add(name)
-            self.concerns.append(f"In «{exercise.name}» {DELEGATED}.")
+            self.concerns.setdefault(exercise.name, f"In «{exercise.name}» {DELEGATED}.")
             return ControlloFallito("La soluzione non è ammessa.", DELEGATED)
         return explain(error) if error else None
 
@@ -132,10 +132,11 @@ class Judge:
         self.session.allow(self.limits.secondi * share)
         try:
             action()
-        except Stopped as stop:
-            self.impatient_with.add(topic)
-            return stop
-        except Exception as error:
+        except (Stopped, Exception) as error:
+            if isinstance(error, Stopped):
+                self.impatient_with.add(topic)
+            if isinstance(error, Stopped | MemoryError):
+                self.session.drop_if_full()
             return error
         finally:
             self.time_left -= self.session.spent

@@ -9,7 +9,7 @@ import tempfile
 import threading
 from collections import deque
 from collections.abc import Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ProcessPoolExecutor, wait
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -18,6 +18,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 import psutil
 
+from .. import UserError
 from ..lesson import Cell, Lesson
 from ..limits import Limits
 
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
 
 Job = tuple[Lesson, Path | list[Cell]]
 # Enough for Python and Matplotlib to start; nothing else of the instructor's is passed on.
-KEPT_VARIABLES = ("LD_LIBRARY_PATH", "SYSTEMROOT", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
+KEPT_VARIABLES = ("PYTHONPATH", "LD_LIBRARY_PATH", "SYSTEMROOT", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
@@ -49,11 +50,13 @@ class Pool:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, kind: object, error: object, traceback: object) -> None:
         self.holder.close()
         for worker in multiprocessing.active_children():
             worker.join()
         self.executor.shutdown(cancel_futures=True)
+        if isinstance(error, BrokenExecutor):
+            raise UserError("Un processo di correzione è stato terminato: ripeti il comando.")
 
     def __iter__(self) -> Iterator[tuple[int, "Result", str]]:
         while self.running:
@@ -69,13 +72,22 @@ class Pool:
 
 
 def _grade(*arguments: Any) -> tuple["Result", str]:
+    from .result import INTERNAL_ERROR, Result
     from .worker import grade
 
-    return grade(*arguments)
+    try:
+        return grade(*arguments)
+    except UserError:
+        raise
+    except Exception as error:
+        # Whatever one submission does, the others are graded.
+        return Result(unreadable=f"{INTERNAL_ERROR} ({type(error).__name__})."), ""
 
 
 def _prepare(lifeline: Connection, modules: list[str]) -> None:
-    scratch = tempfile.mkdtemp(prefix="docente-")
+    # The warm parent's socket goes in here, and a socket's path has about 100 characters.
+    too_long = os.name == "posix" and len(tempfile.gettempdir()) > 50
+    scratch = tempfile.mkdtemp(prefix="docente-", dir="/tmp" if too_long else None)
     threading.Thread(target=_leave_with, args=(lifeline, scratch), daemon=True).start()
     if sys.platform != "win32":
         # Out of the terminal's group, a worker outlives Ctrl-C or a kill long enough to clean up.

@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from .. import UserError, archives
-from ..lesson import Cell, Lesson, grade_id, grading, source
+from ..lesson import Cell, Lesson
 
 MOST_CELLS = 2000
 DEFINITION = re.compile(r"^(?:def|class) (\w+)", re.M)
@@ -113,15 +113,10 @@ def _hints(cell: Cell) -> list[Any]:
 
 
 def likeness(lesson: Lesson, cells: list[Submitted]) -> int:
-    """How many of the lesson's checks and answers the notebook has, by id, text or name."""
-    marks = {hint for cell in cells for hint in cell.hints} | {cell.text for cell in cells}
+    """How many of the lesson's checks and answers the notebook has, by id or by name."""
+    marks = {hint for cell in cells for hint in cell.hints}
     code = "\n".join(cell.text for cell in cells if cell.kind == "code")
     defined = set(DEFINITION.findall(code))
-    return sum(
-        grade_id(cell) in marks
-        or source(cell) in marks
-        or not defined.isdisjoint(DEFINITION.findall(source(cell)))
-        for cell in lesson.released
-        if cell["cell_type"] == "code"
-        and (grading(cell).get("solution") or grading(cell).get("grade"))
-    )
+    asked = [each.answer for each in lesson.exercises.values() if each.is_code]
+    names = set(DEFINITION.findall("\n".join(asked)))
+    return len(marks & {*lesson.exercises, *lesson.graded_cells}) + len(defined & names)

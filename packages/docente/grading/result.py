@@ -10,6 +10,7 @@ from corso.controlli import ControlloFallito
 from .. import files
 
 FILE = "esito.json"
+INTERNAL_ERROR = "La correzione si è fermata per un imprevisto, e sarà ritentata"
 
 
 class Status(StrEnum):

@@ -51,7 +51,7 @@ def available() -> bool:
 def readable_paths(course: Path | None) -> list[str]:
     """The interpreter, the libraries and `corso`, less the solutions that lie among them."""
     sites = site.getsitepackages([sys.prefix, sys.base_prefix]) + [site.getusersitepackages()]
-    ours = Path(__file__).resolve().parents[2]
+    ours = str(Path(__file__).resolve().parents[2])
     private = {
         Path(folder, name).resolve() for folder in [*sites, ours] for name in PRIVATE_PACKAGES
     }

@@ -54,6 +54,7 @@ class Session:
         if problem := self.connection.recv_bytes():
             raise UserError(f"Non riesco a isolare il codice degli studenti: {problem.decode()}")
         self.process = psutil.Process(self.child.pid)
+        self.memory_at_start = self.process.memory_info().vms
         self.allow(limits.secondi)
         self.guard = threading.Thread(target=self._guard, daemon=True)
         self.closing = threading.Event()
@@ -73,6 +74,12 @@ class Session:
                 raise self._exception(*map(str, value), asked=asked)
             number, args, kwargs = value
             action, arguments = "return", (self.callbacks[number](*args, **kwargs),)
+
+    def drop_if_full(self) -> None:
+        """Code that failed while filling the memory must not starve what comes after it."""
+        with suppress(psutil.Error):
+            taken = self.process.memory_info().vms - self.memory_at_start
+            self.alive &= taken < self.limits.memoria_mb * 2**20 / 2
 
     def close(self) -> None:
         self.alive = False
@@ -127,6 +134,7 @@ class Session:
         if self.spent > self.allowed:
             return f"non termina entro {self.allowed:g} s (forse un ciclo infinito)"
         if self.process.num_threads() > self.limits.thread:
+            self.process.kill()
             return f"avvia più di {self.limits.thread} thread"
         written = 0
         with suppress(OSError):

@@ -28,6 +28,10 @@ class StandIn:
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         return self._ask("call", self, args, kwargs)
 
+    def _run_beside(self, function: Callable[..., Any], *args: Any) -> Any:
+        """Calls a function of `corso` on this object, in the student's process."""
+        return self._ask("call", function, (self, *args), {})
+
     def __getitem__(self, key: Any) -> Any:
         return self._ask("getitem", self, key)
 

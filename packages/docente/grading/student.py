@@ -10,9 +10,11 @@ import operator
 import os
 import pickle
 import random
+import signal
 import sys
 import tempfile
 import traceback
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from multiprocessing.connection import Connection
@@ -67,7 +69,8 @@ class Student:
                 return arguments[0]
             try:
                 with self.watching(watch):
-                    self.send("value", ACTIONS[action](*arguments))
+                    value = ACTIONS[action](*arguments)
+                self.send("value", value)
             except BaseException as error:
                 self.send("error", describe(error))
 
@@ -97,9 +100,13 @@ class Student:
                 self.used_solver = self.used_solver or "_find_and_load" not in callers
 
         sys.setprofile(notice if watch else None)
+        # An interrupt that comes between two requests has nothing to stop.
+        idle = signal.signal(signal.SIGINT, signal.default_int_handler)
         try:
-            yield
+            with warnings.catch_warnings(action="ignore"):
+                yield
         finally:
+            signal.signal(signal.SIGINT, idle)
             sys.setprofile(None)
 
 
@@ -157,6 +164,7 @@ def main(connection: Connection, scratch: str, limits: Limits, readable: list[st
     if os.name == "posix":
         os.closerange(3, connection.fileno())
         os.closerange(connection.fileno() + 1, 4096)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     sys.stdin = io.StringIO()
     sys.modules["__main__"] = shell.user_module
     os.chdir(scratch)

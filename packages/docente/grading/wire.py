@@ -51,7 +51,7 @@ def dumps(value: Any, refer: Callable[[Any], int]) -> bytes:
 
 
 def loads(data: bytes, stand_in: Callable[[int], Any]) -> Any:
-    readers: dict[str, Callable[..., Any]] = {
+    readers: dict[str, Any] = {
         "tuple": lambda *items: items,
         "set": lambda *items: set(items),
         "dict": lambda *pairs: dict(pairs),

@@ -31,9 +31,9 @@ def grade(
     blank = [] if work.answers else ["Il notebook non contiene alcuna risposta."]
     result = Result(
         repairs=work.repairs,
-        concerns=list(dict.fromkeys(work.doubts + blank + judge.concerns)),
+        concerns=list(dict.fromkeys(work.doubts + blank + list(judge.concerns.values()))),
         doubtful=bool(work.doubts),
-        checks={name: failure and asdict(failure) for name, failure in verdicts.items()},
+        checks={name: asdict(failure) if failure else None for name, failure in verdicts.items()},
         answers=work.texts,
         cell_errors=judge.cell_errors,
     )

@@ -64,6 +64,8 @@ def _uploads(source: Path, entries: Entries) -> tuple[dict[str, Entries], dict[s
             if ".." in PurePosixPath(inside).parts:
                 raise UserError(f"In {source.name} «{path}» uscirebbe dalla sua cartella.")
             uploads.setdefault(number, {})[PurePosixPath(inside)] = entry
+            # Moodle reads the number back as what follows the first underscore.
+            prefix = name.replace("_", " ") + prefix.removeprefix(name)
             people[number] = Participant("", name, prefix=prefix)
         elif not archives.is_clutter(path):
             print(f"Ignorato, perché non è un file consegnato: {path}")

@@ -4,7 +4,7 @@ import io
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from .. import UserError, feedback, files
+from .. import UserError, feedback, files, terminal
 from ..course import Course
 from ..marks import Standing
 from .registry import Registry
@@ -32,7 +32,7 @@ def fill(
     lesson = standings[0].lesson.name
     people = Registry.load(course, lesson).participants
     by_student = {each.student: each for each in standings}
-    pages = io.BytesIO()
+    pages, written = io.BytesIO(), []
     with ZipFile(pages, "w", ZIP_DEFLATED) as archive:
         for number in sheet.rows:
             if number not in people:
@@ -47,11 +47,13 @@ def fill(
             standing = by_student[person.student]
             if (mark := standing.mark(automatic_only, sheet.maximum(number))) is not None:
                 sheet.set_grade(number, mark)
+                written.append([number, standing.name, sheet.cell(number, "grade")])
             elif old := sheet.cell(number, "grade"):
                 print(f"- {standing.name}: resta il voto già scritto nel foglio ({old})")
             if standing.result and (mark is not None or standing.result.unreadable):
                 page = feedback.page(standing, automatic_only)
                 archive.writestr(f"{person.prefix}{lesson}.html", page)
+    terminal.print_table(["partecipante", "nome", "voto"], written)
     for number in people.keys() - sheet.rows.keys():
         print(f"- {people[number].name}: non è nel foglio, quindi il suo voto non è stato scritto")
     sheet.save(output)

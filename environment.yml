@@ -1,0 +1,10 @@
+name: corso-regressione
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.11
+  - pip
+  - pip:
+      - --constraint constraints.txt
+      - --editable .[libro]

@@ -1,0 +1,171 @@
+"""Scratch courses, submissions and commands for the tests."""
+
+import copy
+import csv
+import json
+import os
+import shutil
+import socket
+import subprocess
+import sysconfig
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+from docente import gradebook, marks
+from docente.course import CONFIG, PACKAGED, Course
+from docente.grading import sandbox
+from docente.lesson import grade_id, notebook_text, source
+
+REPOSITORY = Course.open(PACKAGED)
+NAME = "04-newton-irls"
+FILE = f"{NAME}.ipynb"
+LESSON = REPOSITORY.lesson(NAME)
+CLASS, QUESTION = "regressione-logistica", "certezza-sospetta"
+MODEL = LESSON.model_answers | {QUESTION: "I dati sono separabili: $\\|w\\| \\to \\infty$."}
+SCRIPTS = Path(sysconfig.get_path("scripts"))
+
+
+def make_course(root, lessons=(NAME,), settings=""):
+    for step in ("source", "notebooks", "solutions"):
+        for name in lessons:
+            ignore = shutil.ignore_patterns(".*")
+            shutil.copytree(PACKAGED / step / name, root / step / name, ignore=ignore)
+    settings += "" if sandbox.available() else "\nc.Correzione.isolamento = False"
+    (root / CONFIG).write_text(f"{(PACKAGED / CONFIG).read_text()}{settings}\n")
+    return Course.open(root)
+
+
+def run(folder, *command, succeeds=True, wrapper=(), **environment):
+    """Runs a command as a user who has not activated the environment, and returns its output."""
+    done = subprocess.run(
+        [*wrapper, SCRIPTS / command[0], *command[1:]],
+        cwd=folder.root if isinstance(folder, Course) else folder,
+        env=os.environ | {"PATH": os.defpath} | environment,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        timeout=240,
+    )
+    assert (done.returncode == 0) == succeeds, done.stdout
+    assert "Traceback" not in done.stdout and "Warning:" not in done.stdout, done.stdout
+    return done.stdout
+
+
+def cells(**answers):
+    """The right notebook, with some answers replaced. Write _ for the - in a name."""
+    changed = {name.replace("_", "-"): text for name, text in answers.items()}
+    return copy.deepcopy(LESSON.with_answers(MODEL | changed))
+
+
+def code(text):
+    return {
+        "cell_type": "code",
+        "metadata": {},
+        "source": text,
+        "outputs": [],
+        "execution_count": None,
+    }
+
+
+def prose(text):
+    return {"cell_type": "markdown", "metadata": {}, "source": text}
+
+
+def index(notebook, name):
+    return [grade_id(cell) for cell in notebook].index(name)
+
+
+def as_file(content):
+    if isinstance(content, list):
+        content = notebook_text(content, LESSON.metadata)
+    return content.encode() if isinstance(content, str) else content
+
+
+def submit(course, student, content, lesson=NAME):
+    """`content` is one notebook, or a dictionary of files."""
+    folder = course.folder("submitted", student, lesson)
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, data in (content if isinstance(content, dict) else {FILE: content}).items():
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_bytes(as_file(data))
+
+
+def standings(course):
+    return {each.student: each for each in marks.collect(course, [NAME])}
+
+
+def feedback(course, student):
+    return course.folder("feedback", student, NAME, f"{NAME}.html").read_text()
+
+
+def mark_by_hand(course, student, points, comment=None):
+    with gradebook.opened(course) as book:
+        grade = book.find_grade(QUESTION, NAME, NAME, student)
+        grade.manual_score, grade.needs_manual_grade = points, False
+        book.find_comment(QUESTION, NAME, NAME, student).manual_comment = comment
+        book.db.commit()
+
+
+@contextmanager
+def editing_master(course):
+    path = course.notebook("source", NAME)
+    master = json.loads(path.read_text())
+    for cell in master["cells"]:
+        cell["source"] = source(cell)
+    yield master["cells"]
+    path.write_text(json.dumps(master))
+
+
+def read_csv(path, separator=","):
+    with open(path, encoding="utf-8-sig", newline="") as stream:
+        return list(csv.DictReader(stream, delimiter=separator))
+
+
+def snapshot(folder):
+    return {p: (p.read_bytes(), p.stat().st_mode) for p in folder.rglob("*") if p.is_file()}
+
+
+def eventually(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+@contextmanager
+def jupyter_lab(folder, *options):
+    """The address of a JupyterLab on this machine, with settings of its own."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    private = {f"JUPYTER_{name}_DIR": str(folder / ".jupyter") for name in ("CONFIG", "DATA")}
+    command = [SCRIPTS / "jupyter-lab", "--no-browser", "--allow-root", "--ip=127.0.0.1"]
+    command += [f"--port={port}", "--IdentityProvider.token=prova", "--LabApp.news_url=None"]
+    command += ["--LabApp.extension_manager=readonly", *options]
+    command += ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
+    server = subprocess.Popen(command, cwd=folder, env=os.environ | private, stderr=subprocess.DEVNULL)
+
+    def listening():
+        with socket.socket() as client:
+            return client.connect_ex(("127.0.0.1", port)) == 0
+
+    try:
+        eventually(listening)
+        yield f"http://127.0.0.1:{port}"
+    finally:
+        server.terminate()
+        server.wait()
+
+
+def assert_no_secrets(name, notebook_json):
+    """No line that only a solution, a marking scheme or a hidden test has is in the notebook."""
+    secret, public = set(), set()
+    for cell in REPOSITORY.lesson(name).cells:
+        inside = cell["cell_type"] == "markdown" and bool(grade_id(cell))
+        for line in map(str.strip, source(cell).splitlines()):
+            inside = (inside or "### BEGIN" in line) and "### END" not in line
+            (secret if inside else public).add(line)
+    shown = {
+        line.strip() for c in json.loads(notebook_json)["cells"] for line in source(c).splitlines()
+    }
+    assert len(secret - public) > 30 and not shown & (secret - public)

@@ -1,0 +1,61 @@
+"""The static book, opened from a folder with no network."""
+
+import json
+
+import pytest
+from bs4 import BeautifulSoup
+from playwright.sync_api import expect
+from support import NAME, REPOSITORY, assert_no_secrets, run
+
+SOLUTION = "np.linalg.solve(H, g)"
+
+
+@pytest.fixture(scope="module")
+def book(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("libro")
+    run(REPOSITORY, "docente", "libro", "-o", folder)
+    return folder
+
+
+@pytest.mark.parametrize("name", REPOSITORY.lesson_names())
+def test_a_chapter_renders_offline_on_a_phone(book, page, name):
+    page.set_viewport_size({"width": 380, "height": 800})
+    page.goto((book / "lezioni" / f"{name}.html").as_uri())
+    page.evaluate("MathJax.startup.promise")
+    solved = REPOSITORY.notebook("solution", name).read_text()
+    assert page.locator("mjx-labels").count() == solved.count("\\\\tag{")
+    assert page.locator("mjx-merror").count() == 0
+    assert page.locator(".cell_output img").count() == solved.count('"image/png"')
+    assert page.locator("summary", has_text="Soluzione").count() == len(
+        REPOSITORY.lesson(name).exercises
+    )
+    assert page.evaluate("document.documentElement.scrollWidth") <= 380 and page.outside == []
+
+
+def test_search_finds_a_lesson(book, page):
+    page.goto((book / "search.html").as_uri() + "?q=dimezzamento")
+    expect(page.locator("#search-results")).to_contain_text("Lezione 04")
+
+
+def test_solutions_can_be_left_out_even_over_an_earlier_build(course):
+    for options, shown in [([], True), (["--senza-soluzioni"], False)]:
+        run(course, "docente", "libro", "-o", "libro", *options)
+        texts = [
+            p.read_text()
+            for kind in ("html", "ipynb")
+            for p in course.root.glob(f"libro/**/*.{kind}")
+        ]
+        plain = "".join(BeautifulSoup(text, "html.parser").get_text() for text in texts)
+        assert (SOLUTION in plain) == ("Griglia di valutazione" in plain) == shown
+    (download,) = course.root.glob("libro/**/*.ipynb")
+    assert_no_secrets(NAME, download.read_text())
+
+
+def test_a_warning_fails_the_build_and_other_folders_are_safe(course):
+    assert "non è vuota" in run(course, "docente", "libro", "-o", "source", succeeds=False)
+    path = course.notebook("solution", NAME)
+    notebook = json.loads(path.read_text())
+    notebook["cells"][0]["source"].append("\n\n[rotto](assente.md)")
+    path.write_text(json.dumps(notebook))
+    assert "assente.md" in run(course, "docente", "libro", "-o", "libro", succeeds=False)
+    assert not (course.root / "libro").exists()

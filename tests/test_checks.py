@@ -1,0 +1,59 @@
+"""The messages of `corso.controlli`, and the values that cross from the student's process."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from corso.controlli import ControlloFallito, confronta, prova
+from docente.grading import wire
+
+
+@pytest.mark.parametrize(
+    "value", [[1, 2], (1.0, 2.0), np.array([[1], [2]]), pd.Series([1, 2]), [np.array([1]), 2]]
+)
+def test_any_shape_of_a_vector_is_accepted(value):
+    with prova("forme"):
+        confronta([1, 2], value)
+    with pytest.raises(ControlloFallito):
+        confronta([1, 3], value)
+
+
+@pytest.mark.parametrize(
+    ("value", "message"),
+    [
+        (None, "è None"),
+        ([1, 2, 3], "forma sbagliata"),
+        (1.5, "è un numero, ma deve essere un vettore"),
+        ([1, np.nan], "contiene NaN"),
+        ("12", "non è un numero"),
+        ([-1, -2], "il segno è rovesciato"),
+        ([2, 4], "Causa probabile: doppio"),
+    ],
+)
+def test_each_kind_of_failure_has_its_message(value, message):
+    with pytest.raises(ControlloFallito, match=message), prova("esempio"):
+        confronta([1, 2], value, {"doppio": [2, 4]})
+
+
+def test_no_cause_is_guessed():
+    with pytest.raises(ControlloFallito) as failure:
+        confronta([1, 2], [5, 7], {"doppio": [2, 4]})
+    assert failure.value.causa == ""
+
+
+def test_plain_data_crosses_the_wire_and_objects_stay_behind():
+    table = pd.DataFrame({"a": [1.5, np.nan], "b": ["x", "y"]}, index=["p", "q"])
+    sent = {
+        (0, np.int64(3)): [np.float32(0.5), None, {1}],
+        "t": table,
+        "m": np.eye(2, dtype=bool),
+        "o": object(),
+    }
+    got = wire.loads(wire.dumps(sent, lambda _: 7), lambda number: f"stand-in {number}")
+    assert got[0, 3] == [0.5, None, {1}] and got["o"] == "stand-in 7"
+    assert got["m"].dtype == bool and got["m"].tolist() == sent["m"].tolist()
+    pd.testing.assert_frame_equal(got["t"], table)
+
+
+def test_raw_bytes_are_never_read_as_objects():
+    with pytest.raises(ValueError):
+        wire.loads(b'{"numbers": ["AAAAAAAAAAA=", "|O", [1]]}', str)

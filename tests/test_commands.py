@@ -1,0 +1,95 @@
+"""The command line, the guide's steps and the wheel."""
+
+import re
+import subprocess
+import sys
+import zipfile
+
+import pytest
+from docente.course import PACKAGE, PACKAGED
+from support import (
+    LESSON,
+    NAME,
+    cells,
+    code,
+    editing_master,
+    prose,
+    read_csv,
+    run,
+    standings,
+    submit,
+)
+
+
+@pytest.mark.parametrize("package", ["corso", "regressione"])
+def test_the_libraries_stand_alone(package):
+    others = "|".join({"corso", "regressione", "docente"} - {package})
+    sources = [path.read_text() for path in (PACKAGE.parent / package).rglob("*.py")]
+    assert sources and not re.search(rf"^\s*(from|import) ({others})\b", "\n".join(sources), re.M)
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("correggi 77", "Non trovo la lezione «77»"),
+        ("importa 04 assente.zip", "assente.zip: non esiste"),
+        ("importa 04 nbgrader_config.py", "non è uno zip"),
+        ("voti", "mancano questi argomenti"),
+        ("voti -o v.csv --foglio nbgrader_config.py", "non è il foglio di valutazione"),
+        ("verifica nbgrader_config.py", "non è un notebook"),
+        ("nuovo source", "esiste già"),
+        ("esperimento --seme -1 -o v.csv", "seme"),
+    ],
+)
+def test_bad_input_gets_an_italian_error(course, command, message):
+    assert message in run(course, "docente", *command.split(), succeeds=False)
+
+
+def test_outside_a_course(tmp_path):
+    assert "docente nuovo" in run(tmp_path, "docente", "correggi", succeeds=False)
+
+
+def test_the_guides_exercise_can_be_added_after_marks_exist(course):
+    submit(course, "uno", cells())
+    run(course, "docente", "correggi")
+    answer, check = re.findall(
+        r"```python\n(.*?)```", (PACKAGED / "docs/docenti.md").read_text(), re.S
+    )
+    flags = {"schema_version": 3, "task": False, "grade": False, "locked": False, "solution": False}
+    roles = [
+        {"grade_id": "media", "solution": True},
+        {"grade_id": "media_valori", "grade": True, "locked": True, "points": 2},
+    ]
+    with editing_master(course) as master:
+        master.append(prose("### Esercizio 6. La media") | {"id": "testo"})
+        for text, role in zip((answer, check), roles, strict=True):
+            master.append(
+                code(text) | {"id": role["grade_id"], "metadata": {"nbgrader": flags | role}}
+            )
+    run(course, "docente", "genera")
+    lesson = course.lesson(NAME)
+    submit(course, "due", lesson.with_answers(lesson.model_answers))
+    submit(course, "tre", lesson.with_answers(lesson.model_answers | {"media": "media = sum"}))
+    run(course, "docente", "correggi")
+    found = standings(course)
+    assert [found[s].automatic_points - LESSON.automatic_points for s in ("uno", "due", "tre")] == [
+        0,
+        2,
+        0,
+    ]
+    assert found["tre"].result.failure("media_valori").causa == "hai calcolato la somma"
+
+
+def test_the_demo_runs_from_a_wheel(tmp_path):
+    build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "-o", tmp_path, PACKAGED]
+    subprocess.run(build, check=True, capture_output=True)
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        wheel.extractall(tmp_path / "installato")
+    place = {"PYTHONPATH": str(tmp_path / "installato"), "TMPDIR": str(tmp_path)}
+    where = run(tmp_path, "python", "-c", "from docente.course import *; print(PACKAGED)", **place)
+    assert "installato/docente/packaged" in where
+    said = run(tmp_path, "docente", "demo", **place)
+    (root,) = tmp_path.glob("corso-demo-*")
+    marks = [row["Valutazione"] for row in read_csv(root / "voti.csv")]
+    assert marks[:2] == ["30,00", "0,00"] and marks.count("") == 4 and len(set(marks)) > 8
+    assert said.rstrip().endswith(f"{NAME}.html")

@@ -1,0 +1,110 @@
+"""The ten lessons: their form, what is generated from them, and the fairness of their checks."""
+
+import json
+import re
+from collections import Counter
+
+import nbformat
+import numpy as np
+import pytest
+import regressione
+from corso import dati
+from corso.figure.sources import target
+from docente import generate
+from docente.grading.pool import Pool
+from docente.lesson import grading, source
+from nbclient import NotebookClient
+from numpy.testing import assert_allclose
+from support import REPOSITORY, assert_no_secrets
+
+NAMES = REPOSITORY.lesson_names()
+each_lesson = pytest.mark.parametrize("name", NAMES)
+
+
+@each_lesson
+def test_form(name):
+    lesson = REPOSITORY.lesson(name)
+    coded = [exercise for exercise in lesson.exercises.values() if exercise.checks]
+    written = [exercise for exercise in lesson.exercises.values() if not exercise.checks]
+    assert len(coded) >= 4 and lesson.points == 30 and 24 <= lesson.automatic_points < 30
+    assert all("BEGIN MARK SCHEME" in exercise.answer for exercise in written)
+    assert all(any("HIDDEN TESTS" in check.source for check in each.checks) for each in coded)
+    assert not any(cell.get("outputs") for cell in lesson.cells)
+    for exercise in lesson.exercises.values():
+        row = f"| {exercise.title} | {sum(exercise.graded_cells.values()):g} |"
+        assert row in source(lesson.cells[0])
+
+
+def test_every_equation_is_numbered_once_and_every_reference_resolves():
+    prose = [c for n in NAMES for c in REPOSITORY.lesson(n).cells if c["cell_type"] == "markdown"]
+    text = "\n".join(map(source, prose))
+    numbers = Counter(re.findall(r"\\tag\{([\d.]+)\}", text))
+    assert set(numbers.values()) == {1} and {str(n) for n in range(1, 17)} <= set(numbers)
+    outside_formulas = re.sub(r"\$\$.*?\$\$|\$.*?\$|`.*?`", "", text, flags=re.S)
+    assert set(re.findall(r"\((\d\.\d|1?\d)\)", outside_formulas)) <= set(numbers)
+
+
+@each_lesson
+def test_generated_notebooks_are_fresh(name):
+    assert REPOSITORY.notebook("release", name).read_text() == generate.student_version(
+        REPOSITORY, name
+    )
+    assert not generate.is_stale(REPOSITORY, name)
+
+
+@each_lesson
+def test_no_solution_scheme_or_hidden_test_reaches_the_student(name):
+    assert_no_secrets(name, REPOSITORY.notebook("release", name).read_text())
+
+
+@each_lesson
+def test_solved_notebooks_show_figures_and_no_warning_or_hidden_test(name):
+    text = REPOSITORY.notebook("solution", name).read_text()
+    outputs = [output for cell in json.loads(text)["cells"] for output in cell.get("outputs", [])]
+    assert any("image/png" in output.get("data", {}) for output in outputs)
+    assert not [o for o in outputs if o.get("name") == "stderr" or o["output_type"] == "error"]
+    assert not re.search(r"HIDDEN|import regressione|[Aa]ncora da svolgere", text)
+
+
+@each_lesson
+def test_unsolved_notebooks_say_so_in_one_line(name):
+    notebook = nbformat.read(REPOSITORY.notebook("release", name), 4)
+    NotebookClient(notebook).execute()
+    for cell in notebook.cells:
+        errors = [o.traceback for o in cell.get("outputs", []) if o.output_type == "error"]
+        if grading(cell).get("locked") and "prova(" in cell.source:
+            assert errors == [["L'esercizio è ancora da svolgere."]]
+        assert not [o for o in cell.get("outputs", []) if o.get("name") == "stderr"]
+
+
+def test_model_answers_earn_everything_and_blank_notebooks_nothing():
+    lessons = list(map(REPOSITORY.lesson, NAMES))
+    jobs = [(each, each.with_answers(a)) for each in lessons for a in (each.model_answers, {})]
+    with Pool(jobs, REPOSITORY.limits) as pool:
+        for position, result, _ in pool:
+            assert set(map(result.passed, result.checks)) == {position % 2 == 0}
+
+
+def test_the_target_figures_are_what_the_references_compute():
+    def weights(model, x, y):
+        return np.r_[model.fit(x, y).intercept_, model.coef_.ravel()]
+
+    (x, y), (area, malignant), (band, rich) = (
+        dati.laboratorio(),
+        dati.tumori("mean area"),
+        dati.redditi(),
+    )
+    logistic = regressione.RegressioneLogistica()
+    assert_allclose(target("s1"), weights(regressione.RegressioneLineare(), x, y), atol=1e-6)
+    assert_allclose(target("s2"), weights(logistic, area / 100, malignant), atol=1e-6)
+    assert_allclose(target("p1_lr"), weights(logistic, band, rich), atol=1e-6)
+    by_band = regressione.VWLR().fit(band.astype(str), rich)
+    assert_allclose(
+        target("p1"), by_band.predict_proba([[str(b)] for b in range(7)])[:, 1], atol=1e-6
+    )
+    X, path = np.c_[np.ones(220), x], [np.zeros(3)]
+    while np.logaddexp(0, (1 - 2 * y) * (X @ path[-1])).sum() >= 1e-6:
+        prob = 1 / (1 + np.exp(-X @ path[-1]))
+        path.append(path[-1] + np.linalg.solve(X.T * prob * (1 - prob) @ X, X.T @ (y - prob)))
+    assert_allclose(target("s3"), path[:13], atol=1e-5)
+    assert_allclose(target("s4"), path[-1], rtol=1e-5)

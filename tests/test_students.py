@@ -1,0 +1,105 @@
+"""What students get: the bundle, and a lesson in real JupyterLab."""
+
+import json
+import re
+import zipfile
+
+import pytest
+from playwright.sync_api import expect
+from support import (
+    FILE,
+    MODEL,
+    NAME,
+    REPOSITORY,
+    as_file,
+    assert_no_secrets,
+    cells,
+    jupyter_lab,
+    run,
+)
+
+
+@pytest.fixture(scope="module")
+def bundle(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("dispensa")
+    run(REPOSITORY, "docente", "dispensa", "-o", folder / "d.zip")
+    with zipfile.ZipFile(folder / "d.zip") as archive:
+        archive.extractall(folder)
+    return folder / "corso-regressione"
+
+
+def test_the_bundle_holds_no_solution_hidden_test_or_reference(bundle):
+    assert {path.name for path in bundle.iterdir() if path.is_dir()} == {"corso", "lezioni"}
+    kit = "\n".join(path.read_text() for path in bundle.rglob("*.py"))
+    assert not re.search(r"^\s*(from|import) (regressione|docente)", kit, re.M)
+    for name in REPOSITORY.lesson_names():
+        assert_no_secrets(name, (bundle / "lezioni" / f"{name}.ipynb").read_text())
+        for answer in REPOSITORY.lesson(name).model_answers.values():
+            for defined in re.findall(r"^(?:def|class) \w+[(:]", answer, re.M):
+                assert defined not in kit
+
+
+def test_chosen_lessons_come_from_the_masters(course):
+    course.notebook("release", NAME).write_bytes(as_file(cells()))
+    run(course, "docente", "dispensa", "4", "-o", "d.zip")
+    with zipfile.ZipFile(course.root / "d.zip") as archive:
+        assert_no_secrets(NAME, archive.read(f"corso-regressione/lezioni/{FILE}"))
+
+
+def test_verifica_gives_marks_and_advice_from_any_folder(tmp_path):
+    flipped = MODEL["passo-newton"].replace("w - np", "w + np")
+    (tmp_path / "mio.ipynb").write_bytes(as_file(cells(passo_newton=flipped)))
+    said = run(tmp_path, "docente", "verifica", "mio.ipynb")
+    assert "22/26" in said and "segno" in said
+    assert [path.name for path in tmp_path.iterdir()] == ["mio.ipynb"]
+
+
+def test_a_wrong_then_a_right_answer_in_jupyterlab(bundle, page):
+    settings = bundle / ".jupyter/lab/user-settings/@jupyterlab"
+    for plugin, values in {
+        "translation-extension/plugin": json.loads(
+            (bundle / "italiano.json").read_text()
+        ).popitem()[1],
+        # Every cell is in the page, so that the test can find it.
+        "notebook-extension/tracker": {"windowingMode": "none"},
+    }.items():
+        (settings / plugin).parent.mkdir(parents=True)
+        (settings / f"{plugin}.jupyterlab-settings").write_text(json.dumps(values))
+    expect.set_options(timeout=30_000)
+
+    def cell(text):
+        return page.locator(".jp-CodeCell", has_text=text).first
+
+    def execute(text, typed=None):
+        cell(text).scroll_into_view_if_needed()
+        cell(text).locator(".cm-content").click()
+        if typed:
+            page.keyboard.press("Control+a")
+            page.keyboard.insert_text(typed)
+        page.keyboard.press("Control+Enter")
+
+    with jupyter_lab(bundle) as address:
+        page.goto(f"{address}/lab/tree/lezioni/{FILE}?token=prova")
+        expect(page.get_by_role("menuitem", name="Modifica")).to_be_visible()
+        expect(page.get_by_role("button", name="(ipykernel) | Idle")).to_be_visible()
+        expect(page.locator("mjx-container").first).to_be_visible()
+        for text in ("import dopo_esercizio", "def J(w)", "def un_passo"):
+            execute(text)
+        picture = cell("def un_passo").locator("img.widget-image")
+        before = picture.get_attribute("src")
+        cell("def un_passo").locator(".noUi-handle").press("ArrowRight")
+        expect(picture).not_to_have_attribute("src", before)
+
+        page.locator("summary", has_text="Suggerimento").first.click()
+        expect(page.get_by_text("Non serve invertire").first).to_be_visible()
+
+        right, check = MODEL["passo-newton"], "il primo passo, da w = 0"
+        for typed, said in [
+            (right.replace("w - np", "w + np"), "Causa probabile: il segno"),
+            (right.replace("X @ w", "X @ pesi"), "La tua riga: prob = 1 / (1 + np.exp(-X @ pesi))"),
+            (right, "Superato"),
+        ]:
+            execute("def passo_newton", typed)
+            execute(check)
+            expect(cell(check).locator(".jp-OutputArea")).to_contain_text(said)
+    assert page.locator("mjx-merror").count() == 0
