@@ -143,7 +143,9 @@ def jupyter_lab(folder, *options):
     command += [f"--port={port}", "--IdentityProvider.token=prova", "--LabApp.news_url=None"]
     command += ["--LabApp.extension_manager=readonly", *options]
     command += ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
-    server = subprocess.Popen(command, cwd=folder, env=os.environ | private, stderr=subprocess.DEVNULL)
+    server = subprocess.Popen(
+        command, cwd=folder, env=os.environ | private, stderr=subprocess.DEVNULL
+    )
 
     def listening():
         with socket.socket() as client:

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+
 from corso.controlli import ControlloFallito, confronta, prova
 from docente.grading import wire
 

@@ -6,7 +6,6 @@ import sys
 import zipfile
 
 import pytest
-from docente.course import PACKAGE, PACKAGED
 from support import (
     LESSON,
     NAME,
@@ -19,6 +18,8 @@ from support import (
     standings,
     submit,
 )
+
+from docente.course import PACKAGE, PACKAGED
 
 
 @pytest.mark.parametrize("package", ["corso", "regressione"])

@@ -4,16 +4,17 @@ import warnings
 
 import numpy as np
 import pytest
-import regressione
 import statsmodels.api as sm
-from corso import dati
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
-from regressione import RegressioneLineare, RegressioneLogistica, SeparazioneWarning
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge
 from sklearn.utils.estimator_checks import check_estimator
+
+import regressione
+from corso import dati
+from regressione import RegressioneLineare, RegressioneLogistica, SeparazioneWarning
 
 pytestmark = pytest.mark.filterwarnings("error")
 seeded = settings(derandomize=True, deadline=None, max_examples=40, database=None)

@@ -3,9 +3,10 @@
 import numpy as np
 import pandas as pd
 import pytest
+from support import run
+
 from corso import dati
 from docente import UserError, dataset, experiment
-from support import run
 
 
 def own_table():

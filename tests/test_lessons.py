@@ -7,15 +7,16 @@ from collections import Counter
 import nbformat
 import numpy as np
 import pytest
+from nbclient import NotebookClient
+from numpy.testing import assert_allclose
+from support import REPOSITORY, assert_no_secrets
+
 import regressione
 from corso import dati
 from corso.figure.sources import target
 from docente import generate
 from docente.grading.pool import Pool
 from docente.lesson import grading, source
-from nbclient import NotebookClient
-from numpy.testing import assert_allclose
-from support import REPOSITORY, assert_no_secrets
 
 NAMES = REPOSITORY.lesson_names()
 each_lesson = pytest.mark.parametrize("name", NAMES)

@@ -5,8 +5,6 @@ import io
 import zipfile
 
 import pytest
-from docente import UserError, archives
-from docente.moodle.worksheet import Worksheet
 from support import (
     FILE,
     LESSON,
@@ -21,6 +19,9 @@ from support import (
     snapshot,
     standings,
 )
+
+from docente import UserError, archives
+from docente.moodle.worksheet import Worksheet
 
 ITALIAN = "Identificativo,Nome,Indirizzo email,Valutazione,Valutazione massima,Ultima modifica (valutazione),Commenti"
 ENGLISH = (

@@ -5,7 +5,6 @@ import shutil
 from itertools import islice
 
 import plain
-from docente import examples, gradebook
 from playwright.sync_api import expect
 from support import (
     FILE,
@@ -24,6 +23,8 @@ from support import (
     run,
     submit,
 )
+
+from docente import examples, gradebook
 
 MARKUP = (
     "<script>window.colpito = 1</script> <img src=x onerror='window.colpito = 1'> "

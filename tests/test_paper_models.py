@@ -3,14 +3,15 @@
 import numpy as np
 import pandas as pd
 import pytest
-import regressione as r
-from corso import dati
 from numpy.testing import assert_allclose
 from scipy.spatial.distance import cdist
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
+
+import regressione as r
+from corso import dati
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -9,8 +9,6 @@ from contextlib import suppress
 
 import psutil
 import pytest
-from docente.grading.pool import Pool
-from docente.limits import Limits
 from support import (
     CLASS,
     LESSON,
@@ -29,6 +27,9 @@ from support import (
     standings,
     submit,
 )
+
+from docente.grading.pool import Pool
+from docente.limits import Limits
 
 CHECK = LESSON.exercises["dimezzamento"].checks[-1]
 

@@ -3,13 +3,14 @@
 import copy
 import json
 
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support import LESSON, MODEL, REPOSITORY, cells
+
 from docente import UserError
 from docente.grading import autograded, reading, repair
 from docente.grading.result import Result
 from docente.lesson import grade_id
-from hypothesis import given, settings
-from hypothesis import strategies as st
-from support import LESSON, MODEL, REPOSITORY, cells
 
 seeded = settings(derandomize=True, deadline=None, max_examples=80, database=None)
 CODE_EXERCISES = [name for name, exercise in LESSON.exercises.items() if exercise.checks]

@@ -6,11 +6,12 @@ import socket
 import subprocess
 import sys
 
-import docente
 import pytest
+from support import LESSON, MODEL, NAME, REPOSITORY, cells, code, run, snapshot, standings, submit
+
+import docente
 import regressione
 from docente.grading import sandbox
-from support import LESSON, MODEL, NAME, REPOSITORY, cells, code, run, snapshot, standings, submit
 
 pytestmark = pytest.mark.skipif(not sandbox.available(), reason="this system has no Landlock")
 # The same person in a user namespace: the files stay theirs, so only the sandbox protects them.

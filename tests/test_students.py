@@ -54,17 +54,11 @@ def test_verifica_gives_marks_and_advice_from_any_folder(tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["mio.ipynb"]
 
 
-def test_a_wrong_then_a_right_answer_in_jupyterlab(bundle, page):
-    settings = bundle / ".jupyter/lab/user-settings/@jupyterlab"
-    for plugin, values in {
-        "translation-extension/plugin": json.loads(
-            (bundle / "italiano.json").read_text()
-        ).popitem()[1],
-        # Every cell is in the page, so that the test can find it.
-        "notebook-extension/tracker": {"windowingMode": "none"},
-    }.items():
-        (settings / plugin).parent.mkdir(parents=True)
-        (settings / f"{plugin}.jupyterlab-settings").write_text(json.dumps(values))
+def test_a_wrong_then_a_right_answer_in_jupyterlab(bundle, page, tmp_path):
+    settings = json.loads((bundle / "italiano.json").read_text())
+    # Every cell is in the page, so that the test can find it.
+    settings["@jupyterlab/notebook-extension:tracker"] = {"windowingMode": "none"}
+    (tmp_path / "overrides.json").write_text(json.dumps(settings))
     expect.set_options(timeout=30_000)
 
     def cell(text):
@@ -78,10 +72,11 @@ def test_a_wrong_then_a_right_answer_in_jupyterlab(bundle, page):
             page.keyboard.insert_text(typed)
         page.keyboard.press("Control+Enter")
 
-    with jupyter_lab(bundle) as address:
+    with jupyter_lab(bundle, f"--LabApp.app_settings_dir={tmp_path}") as address:
         page.goto(f"{address}/lab/tree/lezioni/{FILE}?token=prova")
         expect(page.get_by_role("menuitem", name="Modifica")).to_be_visible()
         expect(page.get_by_role("button", name="(ipykernel) | Idle")).to_be_visible()
+        expect(page.get_by_text("Modalità: Comando")).to_be_visible()
         expect(page.locator("mjx-container").first).to_be_visible()
         for text in ("import dopo_esercizio", "def J(w)", "def un_passo"):
             execute(text)
@@ -91,7 +86,7 @@ def test_a_wrong_then_a_right_answer_in_jupyterlab(bundle, page):
         expect(picture).not_to_have_attribute("src", before)
 
         page.locator("summary", has_text="Suggerimento").first.click()
-        expect(page.get_by_text("Non serve invertire").first).to_be_visible()
+        expect(page.locator("details", has_text="Non serve invertire").locator("p")).to_be_visible()
 
         right, check = MODEL["passo-newton"], "il primo passo, da w = 0"
         for typed, said in [

@@ -5,7 +5,6 @@ import json
 import zipfile
 
 import pytest
-from docente.lesson import ILLUSTRATION, grading, source, tags
 from support import (
     CLASS,
     FILE,
@@ -26,6 +25,8 @@ from support import (
     standings,
     submit,
 )
+
+from docente.lesson import ILLUSTRATION, grading, source, tags
 
 FULL = LESSON.automatic_points
 RIGHT_CLASS = MODEL[CLASS]

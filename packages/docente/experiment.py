@@ -6,14 +6,15 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from corso import dati
-from regressione import DCLR, LR, VWLR, VWLRCoppie, VWLRLiscia
 from sklearn.compose import make_column_transformer
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.model_selection import GridSearchCV, ShuffleSplit, StratifiedKFold
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OrdinalEncoder
 from sklearn.utils.parallel import Parallel, delayed
+
+from corso import dati
+from regressione import DCLR, LR, VWLR, VWLRCoppie, VWLRLiscia
 
 from . import UserError, dataset, files, tables, terminal
 

@@ -12,6 +12,7 @@ from corso.controlli.failure import TO_DO, ControlloFallito, explain
 
 from ..lesson import Exercise, Lesson, solved
 from ..limits import Limits
+from .names import names
 from .repair import Step
 from .session import Session, Stopped
 from .stand_in import Namespace
@@ -61,20 +62,18 @@ class Judge:
         self.done: list[str] = []
         self._new_session()
         verdicts: dict[str, Verdicts] = {}
-        cells_before: dict[str, int] = {}
         too_early = []
         try:
             for step in self.steps:
                 if step.code is None:
                     verdicts[step.exercise] = self._exercise(step.exercise, sources)
-                    cells_before[step.exercise] = len(self.done)
                 elif isinstance(self._cell(step), NameError):
                     too_early.append(step)
             for step in too_early:
                 self._cell(step)
             for name, first in verdicts.items():
                 failed = [check for check, failure in first.items() if failure]
-                more_code = cells_before[name] < len(self.done)
+                more_code = bool(too_early) or _continues(self.steps, name)
                 if failed and more_code and self.final_checks.isdisjoint(failed):
                     verdicts[name] = max(first, self._exercise(name, sources), key=_merit)
         finally:
@@ -152,6 +151,19 @@ class Judge:
 
     def _new_session(self) -> None:
         self.session = Session(self.limits, self.readable, self.code)
+
+
+def _continues(steps: list[Step], exercise: str) -> bool:
+    """Whether any code after an exercise's checks could be part of its answer."""
+    at = steps.index(Step(None, exercise))
+    earlier = [names(step.code) for step in steps[:at] if step.code]
+    missing = {name for _, read in earlier for name in read}
+    missing -= {name for bound, _ in earlier for name in bound}
+    return any(
+        step.exercise in ("", exercise) or missing & names(step.code)[0]
+        for step in steps[at:]
+        if step.code
+    )
 
 
 def _merit(verdicts: Verdicts) -> tuple[int, int]:

@@ -27,7 +27,13 @@ if TYPE_CHECKING:
 
 Job = tuple[Lesson, Path | list[Cell]]
 # Enough for Python and Matplotlib to start; nothing else of the instructor's is passed on.
-KEPT_VARIABLES = ("PYTHONPATH", "LD_LIBRARY_PATH", "SYSTEMROOT", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
+KEPT_VARIABLES = (
+    "PYTHONPATH",
+    "LD_LIBRARY_PATH",
+    "SYSTEMROOT",
+    "OPENBLAS_CORETYPE",
+    "OPENBLAS_L2_SIZE",
+)
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 

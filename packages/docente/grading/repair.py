@@ -98,8 +98,8 @@ def _steps(lesson: Lesson, matches: list[Match], answered: set[str]) -> list[Ste
         if each.is_code and each.role is not Role.GIVEN:
             steps.append(Step(text, each.answers[0] if each.answers else ""))
         elif each.is_code and each.origin not in answered:
-            is_stub = each.origin in lesson.exercises
-            steps.append(Step(text, optional=not is_stub and text not in lesson.setup))
+            stub_of = each.origin if each.origin in lesson.exercises else ""
+            steps.append(Step(text, stub_of, optional=not stub_of and text not in lesson.setup))
         if each.origin in owner and last_check[owner[each.origin]] is each:
             steps.append(Step(None, owner[each.origin]))
     for name, exercise in lesson.exercises.items():

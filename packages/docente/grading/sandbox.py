@@ -11,8 +11,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import corso
 import psutil
+
+import corso
 
 from ..limits import Limits
 

@@ -22,9 +22,10 @@ from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
-from corso.controlli.failure import known_class
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
+
+from corso.controlli.failure import known_class
 
 from ..limits import Limits
 from . import sandbox, wire
