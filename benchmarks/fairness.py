@@ -1,14 +1,19 @@
 """Grades every example answer, and counts those accepted, caught and explained.
 
-usage: python benchmarks/fairness.py [-v] [LESSON ...]
+usage: python benchmarks/fairness.py [-v] [--shift N] [LESSON ...]
+
+--shift adds N to every seed of the checks, to show that the tolerances do not depend on them.
 """
 
-import sys
+import argparse
+import re
 from dataclasses import dataclass
 
 from docente import examples
 from docente.course import PACKAGED, Course
 from docente.grading.pool import Pool
+
+SEED = re.compile(r"(seme=|default_rng\()(\d+)")
 
 
 @dataclass
@@ -36,9 +41,11 @@ class Trial:
         return ""
 
 
-def trials(course, name):
+def trials(course, name, shift=0):
     """Each example replaces one answer of an otherwise right notebook."""
     lesson = course.lesson(name)
+    for check in (check for each in lesson.exercises.values() for check in each.checks):
+        check.source = SEED.sub(lambda seed: f"{seed[1]}{int(seed[2]) + shift}", check.source)
     cases = examples.load(lesson)
     jobs = [
         (lesson, lesson.with_answers(lesson.model_answers | {c.exercise: c.code})) for c in cases
@@ -72,11 +79,11 @@ def main(arguments):
     course, everything = Course.open(PACKAGED), []
     print("| Lesson | Exercises | Right accepted | Wrong caught | Cause named |")
     print("|:--|--:|--:|--:|--:|")
-    for name in course.lesson_names(*(word for word in arguments if word != "-v")):
-        found = list(trials(course, name))
+    for name in course.lesson_names(*arguments.lessons):
+        found = list(trials(course, name, arguments.shift))
         everything += found
         for trial in found:
-            if trial.fault or ("-v" in arguments and trial.own_failures):
+            if trial.fault or (arguments.v and trial.own_failures):
                 print(f"\n{trial.example.exercise}, {trial.example.label}: {trial.fault or 'ok'}")
                 print(*dict.fromkeys(map(str, trial.own_failures)), sep="\n")
         print(f"| {name} | {counts(found)} |")
@@ -84,4 +91,8 @@ def main(arguments):
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    parser = argparse.ArgumentParser(usage=__doc__)
+    parser.add_argument("lessons", nargs="*")
+    parser.add_argument("-v", action="store_true")
+    parser.add_argument("--shift", type=int, default=0)
+    main(parser.parse_args())

@@ -35,6 +35,16 @@ def test_each_kind_of_failure_has_its_message(value, message):
         confronta([1, 2], value, {"doppio": [2, 4]})
 
 
+@pytest.mark.parametrize(
+    ("value", "cause"),
+    [(7, "la somma"), ([4, 1, 2], "disposizione"), ([0.5, 1, 2], "fattore"), ([1, 2, 5], "")],
+)
+def test_general_causes(value, cause):
+    with pytest.raises(ControlloFallito) as failure:
+        confronta([1, 2, 4], value)
+    assert cause in failure.value.causa and bool(cause) == bool(failure.value.causa)
+
+
 def test_no_cause_is_guessed():
     with pytest.raises(ControlloFallito) as failure:
         confronta([1, 2], [5, 7], {"doppio": [2, 4]})

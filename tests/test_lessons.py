@@ -33,7 +33,7 @@ def test_form(name):
     assert not any(cell.get("outputs") for cell in lesson.cells)
     for exercise in lesson.exercises.values():
         row = f"| {exercise.title} | {sum(exercise.graded_cells.values()):g} |"
-        assert row in source(lesson.cells[0])
+        assert row in source(lesson.cells[0]).replace("`", "")
 
 
 def test_every_equation_is_numbered_once_and_every_reference_resolves():

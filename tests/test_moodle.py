@@ -23,7 +23,10 @@ from support import (
 from docente import UserError, archives
 from docente.moodle.worksheet import Worksheet
 
-ITALIAN = "Identificativo,Nome,Indirizzo email,Valutazione,Valutazione massima,Ultima modifica (valutazione),Commenti"
+ITALIAN = (
+    "Identificativo,Nome,Indirizzo email,Valutazione,Valutazione massima,"
+    "Ultima modifica (valutazione),Commenti"
+)
 ENGLISH = (
     "Identifier,Full name,Email address,Grade,Maximum Grade,Last modified (grade),Feedback comments"
 )

@@ -70,7 +70,8 @@ def test_a_corrected_master_regrades_and_keeps_hand_marks(course):
         )
         answer["source"] += "\n### BEGIN SOLUTION\ndimezza.nota = 'segreto'\n### END SOLUTION"
         check["source"] = (
-            "### BEGIN HIDDEN TESTS\nassert dimezza.nota == 'segreto', 'segreto'\n1.0\n### END HIDDEN TESTS"
+            "### BEGIN HIDDEN TESTS\nassert dimezza.nota == 'segreto', 'segreto'\n1.0\n"
+            "### END HIDDEN TESTS"
         )
     run(course, "docente", "genera")
     assert "già tutto aggiornato" in run(course, "docente", "genera")

@@ -89,7 +89,10 @@ def test_a_link_to_the_solution_is_not_followed(course):
 
 
 def test_too_many_threads_are_stopped(course):
-    threads = "import threading, time\nfor _ in range(40): threading.Thread(target=time.sleep, args=[99]).start()\ntime.sleep(1)"
+    threads = (
+        "import threading, time\n"
+        "for _ in range(40): threading.Thread(target=time.sleep, args=[99]).start()\ntime.sleep(1)"
+    )
     submit(
         course,
         "uno",

@@ -118,10 +118,12 @@ RIGHT = {
     "timeit": with_class(f"%%timeit\n{RIGHT_CLASS}"),
     "error-after-the-answer": with_class(f"{RIGHT_CLASS}\n1 / 0"),
     "compares-with-a-library": inserting(
-        "from sklearn.linear_model import LogisticRegression\nLogisticRegression().fit([[0], [1]], [0, 1])"
+        "from sklearn.linear_model import LogisticRegression\n"
+        "LogisticRegression().fit([[0], [1]], [0, 1])"
     ),
     "draws-and-saves": with_class(
-        f"import matplotlib.pyplot as plt\nplt.plot([1]); plt.savefig('a.png'); plt.show()\n{RIGHT_CLASS}"
+        f"import matplotlib.pyplot as plt\n"
+        f"plt.plot([1]); plt.savefig('a.png'); plt.show()\n{RIGHT_CLASS}"
     ),
     "warnings-as-errors": inserting("import warnings; warnings.simplefilter('error')"),
     "syntax-error-elsewhere": inserting("def ("),
@@ -204,7 +206,8 @@ OTHERS = {
         + RIGHT_CLASS.replace(
             "        X =",
             "        visti.append(len(x))\n        print(x)\n"
-            "        if max(visti) > 20: raise type('SPIA' + str(visti), (Exception,), {})(visti)\n        X =",
+            "        if max(visti) > 20:\n"
+            "            raise type('SPIA' + str(visti), (Exception,), {})(visti)\n        X =",
         ).replace("'SPIA'", "'sp' + 'ia'")
     ),
 }

@@ -2,6 +2,7 @@
 
 import argparse
 import errno
+import io
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
@@ -173,6 +174,8 @@ def _parser() -> Parser:
 
 
 def main(argv: list[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     options = vars(_parser().parse_args(argv))
     try:
         options.pop("run")(**options)

@@ -87,7 +87,7 @@ class Course:
     def lesson(self, name: str) -> Lesson:
         return Lesson.read(self.notebook("source", name), self.notebook("release", name))
 
-    def students(self, lesson: str) -> list[str]:
-        """Those who have a folder for this lesson, even an empty one."""
+    def students(self, lesson: str = "") -> list[str]:
+        """Those who have a folder for this lesson, even an empty one; by default, everybody."""
         folders = sorted(self.folder("submitted").glob("[!.]*/"))
         return [folder.name for folder in folders if (folder / lesson).is_dir()]

@@ -83,7 +83,7 @@ def _typed(column: pd.Series, usual_mark: str) -> pd.Series:
     if matches[mark].all():
         plain = known.str.replace(rf"[^\deE+\-{mark}]", "", regex=True).str.replace(",", ".")
         return plain.astype(float).reindex(column.index)
-    if (matches["."] | matches[","]).mean() > 0.9 and known.nunique() > 10:
+    if known.str.fullmatch(r"[(+-]?[\d., ]+[)-]?").mean() > 0.9 and known.nunique() > 10:
         line = matches[mark].idxmin()
         raise UserError(
             f"Riga {line}, colonna «{column.name}»: «{column[line]}» non è un numero scritto come "

@@ -40,6 +40,7 @@ SMOOTH_GRID = [
     {"intervalli": [64], "liscezza": [0.1, 300], "penalita": [1]},
 ]
 PAIRS_GRID = {"penalita": [0.3, 30]}
+MOST_PAIR_ENTRIES = 10**7
 
 
 def models(x: pd.DataFrame, seed: int) -> dict[str, Any]:
@@ -62,11 +63,15 @@ def models(x: pd.DataFrame, seed: int) -> dict[str, Any]:
         "VWLR": VWLR(),
         "DCLR": DCLR(),
         "VWLR liscia": tuned(VWLRLiscia(tol=1e-4), SMOOTH_GRID),
-        "VWLR coppie": tuned(VWLRCoppie(tol=1e-4), PAIRS_GRID),
+        **({"VWLR coppie": tuned(VWLRCoppie(tol=1e-4), PAIRS_GRID)} if _pairs_fit(x) else {}),
         "Gradient boosting": make_pipeline(
             make_column_transformer((coder, words), remainder="passthrough"), boosting
         ),
     }
+
+
+def _pairs_fit(x: pd.DataFrame) -> bool:
+    return len(x) * x.shape[1] ** 2 / 2 <= MOST_PAIR_ENTRIES
 
 
 def _negative_brier(model: VWLR, x: pd.DataFrame, y: np.ndarray) -> float:
@@ -103,7 +108,12 @@ def run(output: Path, seed: int, own: Path | None, target: str | None) -> None:
     if not 0 <= seed < 2**32:
         raise UserError(f"Il seme deve essere un intero tra 0 e {2**32 - 1}.")
     if own:
-        table = cross_validate({own.stem: dataset.load(own, target)}, seed)
+        x, y = dataset.load(own, target)
+        print(f"Righe: {len(x)}. Classe: «{y.name}». Attributi: {x.shape[1]}, di cui categorici:")
+        print(", ".join(x.select_dtypes(exclude="number")) or "nessuno")
+        if not _pairs_fit(x):
+            print("«VWLR coppie» è escluso: le coppie di attributi sono troppe.")
+        table = cross_validate({own.stem: (x, y)}, seed)
     else:
         sets = {name: dati.carica(name) for name in PAPER.index.drop(UNAVAILABLE)}
         table = cross_validate(sets, seed)

@@ -108,7 +108,7 @@ class Lesson:
                 found[name] = Exercise(name, heading or name, is_code, text, own_work, points)
                 heading = ""
             elif not is_code and (titles := re.findall(r"^#{2,} (.+)", text, re.M)):
-                heading = titles[-1]
+                heading = titles[-1].replace("`", "")
         for cell in self.cells:
             meta = grading(cell)
             if meta.get("grade") and not meta.get("solution"):

@@ -88,7 +88,7 @@ def collect(course: Course, lessons: list[str], students: str = "*") -> list[Sta
             if not handed_in | listed:
                 continue
             lesson = course.lesson(name)
-            for student in sorted(handed_in | (listed or set(known))):
+            for student in sorted(handed_in | (listed or {*known, *course.students()})):
                 if student != students and not fnmatch(student, students):
                     continue
                 result = Result.load(course.folder("autograded", student, name))

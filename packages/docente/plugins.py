@@ -37,6 +37,7 @@ def install(c: Config) -> None:
     if converters := sys.modules.get("nbgrader.converters"):
         _take_over(converters.Autograde, _autograde)
         _take_over(converters.GenerateFeedback, _generate_feedback)
+        _take_over(converters.GenerateSolution, _generate_solution)
 
 
 def _take_over(converter: Any, run: Callable[[Course, list[str], Any], None]) -> None:
@@ -69,3 +70,10 @@ def _generate_feedback(course: Course, lessons: list[str], converter: Any) -> No
     from . import feedback, marks
 
     feedback.refresh(course, marks.collect(course, lessons, converter.coursedir.student_id))
+
+
+def _generate_solution(course: Course, lessons: list[str], converter: Any) -> None:
+    """nbgrader's own would leave the hidden tests in solutions/."""
+    from .generate import generate
+
+    generate(course, lessons)

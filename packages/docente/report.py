@@ -35,7 +35,7 @@ def _write(course: Course, standings: list[Standing]) -> Path:
     final = all(each.mark() is not None for each in graded)
     maximum = lesson.points if final else lesson.automatic_points
     points = [each.marks.total if final else each.automatic_points for each in graded]
-    edges = np.arange(0, maximum + 3, 3)
+    edges = np.append(np.arange(0, maximum, 3), maximum)
     counts = np.histogram(np.minimum(points, maximum), edges)[0]
     exercises = [exercise for exercise in lesson.exercises.values() if exercise.checks and graded]
 
@@ -71,11 +71,11 @@ def _topic(exercise: Exercise, graded: list[Standing]) -> Topic:
     for each in graded:
         assert each.result
         failures = [f for check in exercise.checks if (f := each.result.failure(check.name))]
-        causes = {failure.causa for failure in failures if failure.causa}
-        if failures and not causes:
+        if failures:
             tried = exercise.name in each.result.answers
-            causes = {"errore non riconosciuto" if tried else "esercizio non svolto"}
-        for cause in sorted(causes):
+            unnamed = "errore non riconosciuto" if tried else "esercizio non svolto"
+            # Later checks usually fail as a consequence of the first mistake.
+            cause = next((failure.causa for failure in failures if failure.causa), unnamed)
             mistakes.setdefault(cause, []).append(each)
     earned = np.mean([each.marks.of_cells(exercise.graded_cells) for each in graded])
     commonest = sorted(mistakes.items(), key=lambda item: -len(item[1]))

@@ -13,7 +13,8 @@ from .terminal import number
 def check(notebook: Path) -> None:
     if not notebook.is_file():
         raise UserError(f"Non trovo il file {notebook}.")
-    course = Course.open(Path.cwd() if Path(CONFIG).is_file() else PACKAGED)
+    in_a_course = Path(CONFIG).is_file() and Path("source").is_dir()
+    course = Course.open(Path.cwd() if in_a_course else PACKAGED)
     found, problems = reading.notebooks(notebook, course.limits.consegna_mb)
     if not found:
         raise UserError(" ".join(problems.values()))

@@ -83,10 +83,30 @@ def _cause(expected: np.ndarray, got: np.ndarray, known: Mistakes, tolerance: fl
     for cause, sign in known.items():
         if sign(got) if callable(sign) else simili(sign, got, tolerance):
             return cause
-    general = {"il segno è rovesciato": -expected}
-    if expected.ndim == 2:
-        general["righe e colonne sono scambiate"] = expected.T
-    return next((cause for cause, sign in general.items() if simili(sign, got, tolerance)), "")
+    return _general_cause(expected, got, tolerance) if np.isfinite(got).all() else ""
+
+
+def _general_cause(expected: np.ndarray, got: np.ndarray, tolerance: float) -> str:
+    """Mistakes that show in the result of any exercise."""
+    if simili(-expected, got, tolerance):
+        return "il segno è rovesciato"
+    if expected.ndim == 2 and simili(expected.T, got, tolerance):
+        return "righe e colonne sono scambiate"
+    # With few distinct values, any of the following could be a coincidence.
+    if max(len(np.unique(side[side != 0])) for side in (expected, got)) < 3:
+        return ""
+    for name, summary in {"somma": np.sum, "media": np.mean}.items():
+        if got.ndim == 0 and simili(summary(expected), got, tolerance):
+            return f"restituisci la {name} dei valori, invece dei valori"
+        if expected.ndim == 0 and simili(expected, summary(got), tolerance):
+            return f"restituisci i singoli valori, invece della loro {name}"
+    if got.size == expected.size and simili(np.sort(expected, None), np.sort(got, None), tolerance):
+        return "i valori sono giusti, ma non la loro disposizione"
+    if got.shape == expected.shape and got.any():
+        factor = np.vdot(got, expected) / np.vdot(got, got)
+        if simili(expected, factor * got, tolerance) and abs(factor - 1) > 0.01:
+            return "i valori sono giusti a meno di un fattore costante"
+    return ""
 
 
 def _kind(array: np.ndarray) -> str:

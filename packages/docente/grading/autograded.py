@@ -1,7 +1,8 @@
-"""The notebook that the Formgrader shows: the master's cells around the student's, made inert."""
+"""The notebook that the Formgrader shows: statements, checks and the student's cells, made inert."""
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 from .. import markup
@@ -30,7 +31,7 @@ def _cells(lesson: Lesson, work: Work, result: Result, output_kb: int) -> Iterat
 
     yield _html(markup.prose("\n\n".join([f"**Stato: {result.status}**", *result.notes])))
     yield from spare("")
-    for given in lesson.released:
+    for given, following in pairwise([*lesson.released, {"metadata": {}}]):
         name = grade_id(given)
         exercise, kept = lesson.exercises.get(name), {"metadata": given["metadata"]}
         if name in result.checks:
@@ -41,8 +42,10 @@ def _cells(lesson: Lesson, work: Work, result: Result, output_kb: int) -> Iterat
         elif exercise and name in result.answers:
             yield _html(result.answers_html[name]) | kept
             guide = lesson.model_answers[name]
-            yield _html(f"<details><summary>Traccia</summary>{markup.prose(guide)}</details>")
-        else:
+            yield _html(
+                f"<blockquote><h4>Traccia per chi corregge</h4>{markup.prose(guide)}</blockquote>"
+            )
+        elif name or grade_id(following) in lesson.exercises:
             yield given
         if exercise:
             yield from spare(name)

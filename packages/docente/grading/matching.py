@@ -4,6 +4,7 @@ A given cell that comes back unchanged is recognised by its text. Ids are only a
 a changed cell came from: no point and no check depends on them.
 """
 
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -84,4 +85,5 @@ def _required_names(lesson: Lesson) -> dict[str, set[str]]:
 
 
 def _squeezed(text: str) -> str:
-    return "\n".join(line.rstrip() for line in text.strip().splitlines())
+    lines = unicodedata.normalize("NFC", text).strip().splitlines()
+    return "\n".join(line.rstrip() for line in lines)
