@@ -51,6 +51,10 @@ def test_generated_notebooks_are_fresh(name):
         REPOSITORY, name
     )
     assert not generate.is_stale(REPOSITORY, name)
+    given = json.loads(REPOSITORY.notebook("release", name).read_text())["cells"]
+    assert [source(c).rstrip() for c in given] == list(
+        map(source, REPOSITORY.lesson(name).released)
+    )
 
 
 @each_lesson

@@ -61,7 +61,7 @@ def test_a_corrected_master_regrades_and_keeps_hand_marks(course):
         renamed = master[index(master, CHECK.name)]
         renamed["metadata"]["nbgrader"]["grade_id"] = "dimezzamento_documentata"
         renamed["source"] = "assert dimezza.nota"
-    assert "docente genera" in run(course, "docente", "correggi", succeeds=False)
+    assert "non supera il controllo" in run(course, "docente", "correggi", succeeds=False)
     assert "non supera il controllo" in run(course, "docente", "genera", succeeds=False)
 
     with editing_master(course) as master:

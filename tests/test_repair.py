@@ -5,7 +5,7 @@ import json
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import LESSON, MODEL, REPOSITORY, cells
+from support import LESSON, MODEL, REPOSITORY, cells, code
 
 from docente import UserError
 from docente.grading import autograded, reading, repair
@@ -80,8 +80,9 @@ def test_any_damage_to_a_cell_is_repaired_or_named(position, field, value):
 
 def test_another_lessons_notebook_is_never_mistaken_for_this_one():
     lessons = [REPOSITORY.lesson(name) for name in REPOSITORY.lesson_names()]
+    borrowed = code("def sigmoide(s): ...")
     for notebook in lessons:
-        submitted = reading.from_cells(notebook.with_answers(notebook.model_answers))
+        submitted = reading.from_cells(notebook.with_answers(notebook.model_answers) + [borrowed])
         assert [each.name for each in lessons if reading.likeness(each, submitted)] == [
             notebook.name
         ]

@@ -98,3 +98,9 @@ def test_a_wrong_then_a_right_answer_in_jupyterlab(bundle, page, tmp_path):
             execute(check)
             expect(cell(check).locator(".jp-OutputArea")).to_contain_text(said)
     assert page.locator("mjx-merror").count() == 0
+
+
+def test_a_notebook_solved_where_it_lies(course):
+    course.notebook("release", NAME).write_bytes(as_file(cells()))
+    said = run(course, "docente", "verifica", course.notebook("release", NAME))
+    assert "26/26" in said and "alcuna risposta" not in said

@@ -85,7 +85,9 @@ class Course:
         return chosen or names
 
     def lesson(self, name: str) -> Lesson:
-        return Lesson.read(self.notebook("source", name), self.notebook("release", name))
+        clearing = self.config.ClearSolutions
+        stubs = {"code": clearing["code_stub"]["python"], "markdown": clearing["text_stub"]}
+        return Lesson.read(self.notebook("source", name), stubs)
 
     def students(self, lesson: str = "") -> list[str]:
         """Those who have a folder for this lesson, even an empty one; by default, everybody."""

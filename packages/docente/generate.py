@@ -1,6 +1,5 @@
 """From the masters to the students' notebooks, the solved ones and the gradebook."""
 
-import json
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
@@ -16,7 +15,7 @@ from . import UserError, files, gradebook, terminal
 from .course import PACKAGE, Course
 from .grading import batch
 from .grading.pool import Job, Pool
-from .lesson import Lesson, solved
+from .lesson import Lesson, load, solved
 from .plugins import RELEASE_STEPS
 
 
@@ -26,7 +25,7 @@ class RecordLesson(NbGraderPreprocessor):
     def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
         course = Course(Path(self.config.CourseDirectory.root), self.config)
         with gradebook.opened(course) as book:
-            lesson = Lesson(resources["nbgrader"]["notebook"], nb.cells, [], nb.metadata)
+            lesson = Lesson(resources["nbgrader"]["notebook"], nb.cells, nb.metadata)
             gradebook.record_lesson(book, lesson)
         return nb, resources
 
@@ -65,16 +64,15 @@ def solved_version(course: Course, name: str) -> Any:
 def is_stale(course: Course, name: str) -> bool:
     path = course.notebook("solution", name)
     expected = solved_version(course, name).metadata["impronta"]
-    return not path.is_file() or Lesson.read(path).metadata.get("impronta") != expected
+    return not path.is_file() or load(path)["metadata"].get("impronta") != expected
 
 
 def generate(course: Course, names: list[str]) -> None:
     with batch.exclusive(course), gradebook.opened(course) as book:
         changed, releases = [], {}
         for name in names:
-            lesson = Lesson.read(course.notebook("source", name))
+            lesson = course.lesson(name)
             releases[name] = student_version(course, name)
-            lesson.released = json.loads(releases[name])["cells"]
             if not gradebook.has_lesson(book, lesson):
                 changed.append(lesson)
         _try_checks(course, changed)

@@ -3,6 +3,7 @@
 import json
 import re
 import symtable
+import textwrap
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -15,6 +16,8 @@ ILLUSTRATION = "illustrazione"
 OWN_WORK = "senza-librerie"
 HIDDEN_REGION = re.compile(r"^.*BEGIN HIDDEN TESTS.*\n(?:.*\n)*?.*END HIDDEN TESTS.*\n?", re.M)
 IMPORT = re.compile(r"^(?:from [\w.]+ )?import (?:\([^)]*\)|.+)", re.M)
+SOLUTION_REGION = re.compile(r"^([ \t]*).*BEGIN SOLUTION.*\n(?:.*\n)*?.*END SOLUTION.*", re.M)
+SCHEME_REGION = re.compile(r"^.*BEGIN MARK SCHEME.*\n(?:.*\n)*?.*END MARK SCHEME.*\n?", re.M)
 MARKER_LINE = re.compile(r"^.*(?:BEGIN|END) (?:SOLUTION|MARK SCHEME).*\n?", re.M)
 
 
@@ -78,14 +81,26 @@ class Exercise:
 class Lesson:
     name: str
     cells: list[Cell]
-    released: list[Cell]
     metadata: dict[str, Any]
+    # By cell type, what stands in place of a solution.
+    stubs: dict[str, str] = field(default_factory=dict)
 
     @classmethod
-    def read(cls, master: Path, release: Path | None = None) -> "Lesson":
-        notebook = _load(master)
-        released = _load(release)["cells"] if release else []
-        return cls(master.stem, notebook["cells"], released, notebook["metadata"])
+    def read(cls, master: Path, stubs: dict[str, str]) -> "Lesson":
+        notebook = load(master)
+        return cls(master.stem, notebook["cells"], notebook["metadata"], stubs)
+
+    @cached_property
+    def released(self) -> list[Cell]:
+        """The cells that students get. The copy in notebooks/ will not do: people solve it."""
+
+        def blank(cell: Cell) -> str:
+            text, stub = HIDDEN_REGION.sub("", source(cell)), self.stubs.get(cell["cell_type"], "")
+            text, regions = SOLUTION_REGION.subn(lambda m: textwrap.indent(stub, m[1]), text)
+            whole = grading(cell).get("solution") and not regions
+            return stub if whole else SCHEME_REGION.sub("", text).rstrip()
+
+        return [cell | {"source": blank(cell)} for cell in self.cells]
 
     @cached_property
     def title(self) -> str:
@@ -161,7 +176,7 @@ class Lesson:
         """Of all that decides a mark: prose is left out, so mending a typo regrades nothing."""
         return files.digest(
             json.dumps([source(cell), grading(cell), tags(cell)], sort_keys=True)
-            for cell in self.cells + self.released
+            for cell in self.cells
             if cell["cell_type"] == "code" or grading(cell)
         )
 
@@ -176,12 +191,9 @@ class Lesson:
         return {name: solved(exercise.answer) for name, exercise in self.exercises.items()}
 
 
-def _load(path: Path) -> dict[str, Any]:
+def load(path: Path) -> dict[str, Any]:
     if not path.is_file():
-        raise UserError(
-            f"Manca {path}. Il notebook in source/ deve chiamarsi come la sua cartella; "
-            "gli altri li crea «docente genera»."
-        )
+        raise UserError(f"Manca {path}: il notebook deve chiamarsi come la sua cartella.")
     try:
         notebook = json.loads(path.read_bytes())
         notebook["cells"][0]["metadata"]

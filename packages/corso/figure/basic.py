@@ -36,7 +36,7 @@ def curve(
     """Una curva per ogni serie, sopra eventuali `punti`; `assi` va ad `Axes.set`."""
     ax, x = _axes(ax, **assi), np.asarray(x)
     if punti is not None:
-        ax.scatter(*punti, s=16, color=GREY, alpha=0.55, linewidths=0, label="dati")
+        ax.scatter(*punti, s=18, color=GREY, alpha=0.7, linewidths=0, label="dati")
     for i, (name, y) in enumerate(serie.items()):
         marker = MARKERS[i] if len(x) <= 30 else None
         ax.plot(x[: np.size(y)], np.ravel(y), ls=DASHES[i], marker=marker, label=name)

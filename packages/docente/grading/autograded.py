@@ -1,4 +1,4 @@
-"""The notebook that the Formgrader shows: statements, checks and the student's cells, made inert."""
+"""What the Formgrader shows: statements, checks and the student's cells, made inert."""
 
 import re
 from collections.abc import Iterator

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from fnmatch import fnmatch
 from functools import cache
+from itertools import chain
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from .. import UserError, files, terminal
 from ..course import PACKAGE, Course
-from ..lesson import Lesson, grade_id
+from ..lesson import Lesson
 from . import reading, sandbox
 from .pool import Job, Pool
 from .result import INTERNAL_ERROR, Result
@@ -48,8 +49,6 @@ def grade_class(
 
 
 def _grade_lesson(course: Course, lesson: Lesson, students: list[str], force: bool) -> None:
-    if list(map(grade_id, lesson.cells)) != list(map(grade_id, lesson.released)):
-        raise UserError(f"La lezione {lesson.name} è cambiata: esegui prima «docente genera».")
     prints = {student: fingerprint(course, lesson, student) for student in students}
     pending = [s for s in students if force or not _is_current(course, lesson, s, prints[s])]
     jobs: list[Job] = [(lesson, course.folder("submitted", s, lesson.name)) for s in pending]
@@ -60,6 +59,7 @@ def _grade_lesson(course: Course, lesson: Lesson, students: list[str], force: bo
         from .. import feedback, gradebook
         from ..marks import Standing
 
+        graded = _after_master(lesson, pool)
         with gradebook.opened(course) as book:
             gradebook.record_lesson(book, lesson)
 
@@ -73,7 +73,6 @@ def _grade_lesson(course: Course, lesson: Lesson, students: list[str], force: bo
                 # Last, because this file says that the submission is done.
                 result.save(folder)
 
-            graded = _after_master(lesson, pool)
             for position, result, notebook in terminal.progress(graded, len(pending), lesson.name):
                 result.fingerprint = prints[pending[position]]
                 store(pending[position], result, notebook)
@@ -85,16 +84,13 @@ def _grade_lesson(course: Course, lesson: Lesson, students: list[str], force: bo
 
 def _after_master(lesson: Lesson, pool: Pool) -> Iterator[tuple[int, Result, str]]:
     """Nothing is stored until the model answers have passed: a broken check would fail everyone."""
-    held, trusted = [], False
-    for position, result, notebook in pool:
+    arrivals, early = iter(pool), []
+    for position, result, notebook in arrivals:
         if position == 0:
             require_full_marks(lesson, result)
-            trusted = True
-        else:
-            held.append((position - 1, result, notebook))
-        if trusted:
-            yield from held
-            held = []
+            break
+        early.append((position, result, notebook))
+    return ((at - 1, result, notebook) for at, result, notebook in chain(early, arrivals))
 
 
 def require_full_marks(lesson: Lesson, model: Result) -> None:

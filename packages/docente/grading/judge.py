@@ -59,7 +59,7 @@ class Judge:
     def _sitting(self, sources: dict[str, str]) -> Verdicts:
         """Checks each exercise where its checks stand and, if it fails, again at the end:
         students run cells out of order."""
-        self.done: list[str] = []
+        self.done: list[Step] = []
         self._new_session()
         verdicts: dict[str, Verdicts] = {}
         too_early = []
@@ -86,7 +86,7 @@ class Judge:
             return None
         error = self._timed(lambda: self.session.ask("run", code), step.exercise)
         if self.session.alive:
-            self.done.append(code)
+            self.done.append(step)
         else:
             self.fatal_cells.add(code)
         if isinstance(error, Stopped):
@@ -146,8 +146,8 @@ class Judge:
         self.session.close()
         self._new_session()
         replay, self.done = self.done, []
-        for code in replay:
-            self._cell(Step(code))
+        for step in replay:
+            self._cell(step)
 
     def _new_session(self) -> None:
         self.session = Session(self.limits, self.readable, self.code)

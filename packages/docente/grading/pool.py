@@ -1,5 +1,6 @@
 """The worker processes. Each is a judge, with its own warm parent for students' processes."""
 
+import gc
 import multiprocessing
 import os
 import shutil
@@ -51,7 +52,12 @@ class Pool:
         imports = {line for lesson, _ in jobs for line in lesson.imports}
         modules = sorted({line.split()[1].rstrip(",") for line in imports})
         self.executor = ProcessPoolExecutor(self.workers, context, _prepare, (lifeline, modules))
-        self._feed()
+        # Otherwise every worker would import the script that started the run, nbgrader's too.
+        script, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+        try:
+            self._feed()
+        finally:
+            sys.modules["__main__"] = script
 
     def __enter__(self) -> Self:
         return self
@@ -107,9 +113,7 @@ def _prepare(lifeline: Connection, modules: list[str]) -> None:
     os.environ.update(MPLBACKEND="agg", PYTHONHASHSEED="0", PYTHONUTF8="1")
     tempfile.tempdir = scratch
     os.chdir(scratch)
-    # Otherwise each student's process would import the script that started the run.
-    sys.modules["__main__"] = ModuleType("__main__")
-    sys.argv = ["docente"]
+    sys.argv, sys.modules["__main__"] = ["docente"], ModuleType("__main__")
     if sys.platform != "win32":
         from multiprocessing import forkserver
 
@@ -117,7 +121,12 @@ def _prepare(lifeline: Connection, modules: list[str]) -> None:
         ours = [f"{__package__}.session", "corso.dati", "corso.figure", f"{__package__}.student"]
         forkserver.set_forkserver_preload(public + ours)
         forkserver.ensure_running()
+    gc.disable()
     import regressione  # noqa: F401
+
+    # The libraries' objects are never garbage, so the collector need not walk them.
+    gc.freeze()
+    gc.enable()
 
 
 def _leave_with(lifeline: Connection, scratch: str) -> None:

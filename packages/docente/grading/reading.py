@@ -22,6 +22,7 @@ class Submitted:
 
     kind: str
     text: str
+    # Its id and its grade_id, each possibly empty.
     hints: list[str]
     outputs: list[Any] = field(default_factory=list)
     attachments: Any = None
@@ -98,7 +99,7 @@ def from_cells(cells: list[Cell]) -> list[Submitted]:
             re.sub("\r\n?", "\n", "".join(cell.get("source") or ""))
             .encode(errors="replace")
             .decode(),
-            [hint for hint in _hints(cell) if isinstance(hint, str)],
+            [hint if isinstance(hint, str) else "" for hint in _hints(cell)],
             cell["outputs"] if isinstance(cell.get("outputs"), list) else [],
             cell.get("attachments"),
         )
@@ -115,6 +116,11 @@ def _hints(cell: Cell) -> list[Any]:
 def likeness(lesson: Lesson, cells: list[Submitted]) -> int:
     """How many of the lesson's checks and answers the notebook has, by id or by name."""
     marks = {hint for cell in cells for hint in cell.hints}
+    is_some_lesson = len({cell.hints[1] for cell in cells}) > 3
+    if is_some_lesson and marks.isdisjoint(
+        [*lesson.graded_cells, *(c.get("id") for c in lesson.cells)]
+    ):
+        return 0
     code = "\n".join(cell.text for cell in cells if cell.kind == "code")
     defined = set(DEFINITION.findall(code))
     asked = [each.answer for each in lesson.exercises.values() if each.is_code]

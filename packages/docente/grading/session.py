@@ -163,8 +163,8 @@ class _Requests(pickle.Pickler):
     def persistent_id(self, item: Any) -> tuple[str, int] | None:
         if isinstance(item, StandIn):
             return "object", item._number
-        owner = str(getattr(item, "__module__", "")).partition(".")[0]
-        if isinstance(item, FunctionType | MethodType) and owner in ("__main__", "regressione"):
+        is_function = isinstance(item, (FunctionType, MethodType))
+        if is_function and str(item.__module__).startswith(("__main__", "regressione")):
             self.session.callbacks.append(item)
             return "callback", len(self.session.callbacks) - 1
         return None
