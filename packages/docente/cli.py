@@ -2,6 +2,7 @@
 
 import argparse
 import errno
+import gc
 import io
 import sys
 from pathlib import Path
@@ -176,6 +177,8 @@ def _parser() -> Parser:
 def main(argv: list[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
+    # Importing nbgrader makes many lasting objects, and collecting among them is wasted time.
+    gc.set_threshold(100_000)
     options = vars(_parser().parse_args(argv))
     try:
         options.pop("run")(**options)

@@ -5,7 +5,6 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
-from sklearn.cluster import KMeans
 
 from . import validation
 from .algebra import product, ridge_matrix
@@ -55,6 +54,9 @@ class LogisticaAGruppi(NonlinearClassifier):
         X, codes = self._read(X, y)
         centres = np.asarray(self.centri)
         if centres.ndim == 0:
+            # Slow to import, and every grading process imports this package.
+            from sklearn.cluster import KMeans
+
             means = KMeans(min(int(centres), len(X)), n_init=10, random_state=self.random_state)
             centres = means.fit(X).cluster_centers_
         used, group = np.unique(cdist(X, centres).argmin(axis=1), return_inverse=True)

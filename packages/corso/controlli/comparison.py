@@ -95,7 +95,8 @@ def _general_cause(expected: np.ndarray, got: np.ndarray, tolerance: float) -> s
     # With few distinct values, any of the following could be a coincidence.
     if max(len(np.unique(side[side != 0])) for side in (expected, got)) < 3:
         return ""
-    for name, summary in {"somma": np.sum, "media": np.mean}.items():
+    summaries: dict[str, Any] = {"somma": np.sum, "media": np.mean}
+    for name, summary in summaries.items():
         if got.ndim == 0 and simili(summary(expected), got, tolerance):
             return f"restituisci la {name} dei valori, invece dei valori"
         if expected.ndim == 0 and simili(expected, summary(got), tolerance):
