@@ -1,7 +1,8 @@
-"""What students really hand in. One class holds every case, and goes through both doors."""
+"""What students really hand in. One class holds every case."""
 
 import io
 import json
+import shutil
 import zipfile
 
 import pytest
@@ -219,14 +220,14 @@ c.Correzione.consegna_mb = 1
 """
 
 
-@pytest.fixture(scope="module", params=["docente correggi", f"nbgrader autograde {NAME}"])
-def graded(request, tmp_path_factory):
+@pytest.fixture(scope="module")
+def graded(tmp_path_factory):
     course = make_course(tmp_path_factory.mktemp("classe"), settings=SETTINGS)
     unreadable = {name: content for name, (content, _) in UNREADABLE.items()}
     for student, content in (RIGHT | WRONG | OTHERS | unreadable).items():
         submit(course, student, content)
     before = snapshot(course.folder("submitted"))
-    course.summary = run(course, *request.param.split())
+    course.summary = run(course, "docente", "correggi")
     assert snapshot(course.folder("submitted")) == before
     course.standings = standings(course)
     return course
@@ -251,6 +252,18 @@ def test_no_gradable_work_has_a_cause_and_no_mark(graded, student):
 @pytest.mark.parametrize("student", WRONG)
 def test_wrong_work_loses_its_own_exercise_only(graded, student):
     assert graded.standings[student].automatic_points == WITHOUT_CLASS
+
+
+def test_nbgrader_autograde_gives_the_same_results(graded, tmp_path):
+    """Every unreadable case and every odd file, which nbgrader would meet before any cell runs."""
+    course = make_course(tmp_path, settings=SETTINGS)
+    odd = [student for student, content in RIGHT.items() if not isinstance(content, list)]
+    chosen = [*UNREADABLE, *odd, "answer-duplicated", "os-exit", "patches-libraries", "blank"]
+    for student in chosen:
+        shutil.copytree(graded.folder("submitted", student), course.folder("submitted", student))
+    run(course, "nbgrader", "autograde", NAME)
+    found = {student: (each.result, each.marks) for student, each in standings(course).items()}
+    assert found == {s: (graded.standings[s].result, graded.standings[s].marks) for s in chosen}
 
 
 def test_statuses(graded):

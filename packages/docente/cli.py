@@ -179,6 +179,8 @@ def main(argv: list[str] | None = None) -> None:
         sys.stdout.reconfigure(errors="replace")
     # Importing nbgrader makes many lasting objects, and collecting among them is wasted time.
     gc.set_threshold(100_000)
+    # jsonschema would spend half of nbgrader's import time on this optional checker of IRIs.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     options = vars(_parser().parse_args(argv))
     try:
         options.pop("run")(**options)
