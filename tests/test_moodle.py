@@ -193,6 +193,18 @@ def test_importing_again_is_harmless_and_a_resubmission_keeps_the_earlier_file(c
     ]
 
 
+def test_importing_another_assignment_by_mistake_can_be_undone(course):
+    right = [download(course.root), "--foglio", write_sheet(course.root / "a.csv")]
+    stray = write_zip(course.root / "b.zip", {"Studente Uno_201_assignsubmission_file/a.txt": "x"})
+    run(course, "docente", "importa", NAME, *right)
+    before = snapshot(course.folder("submitted"))
+    sheet = write_sheet(course.root / "b.csv", shift=100)
+    run(course, "docente", "importa", NAME, stray, "--foglio", sheet)
+    assert snapshot(course.folder("submitted")) != before
+    run(course, "docente", "importa", NAME, *right)
+    assert snapshot(course.folder("submitted")) == before
+
+
 def test_one_identity_across_lessons(tmp_path):
     course = make_course(tmp_path, [NAME, "00-numpy"])
     sheet = write_sheet(tmp_path / "a.csv")

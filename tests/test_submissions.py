@@ -148,6 +148,7 @@ UNREADABLE = {
     "not-utf8": (as_file(cells()).decode().encode("utf-16"), "UTF-8"),
     "pdf": ({"lezione.pdf": b"%PDF-1.4"}, "è un PDF"),
     "script": ({"lezione.py": RIGHT_CLASS}, "non è un notebook"),
+    "escape-in-name": ({"\x1b[2J.txt": "x"}, "«?[2J.txt»"),
     "other-json": ("[1, 2]", "struttura"),
     "deep-json": ("[" * 100_000, "JSON"),
     "other-lesson": (

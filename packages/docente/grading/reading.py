@@ -55,13 +55,19 @@ def notebooks(place: Path, largest_mb: float) -> tuple[dict[str, list[Submitted]
                 raise UserError(f"Con «{name}» la consegna supera il limite di {largest_mb} MB.")
             for inner, data in _unpacked(name, path.read_bytes(), largest_mb):
                 room -= len(data)
+                inner = _printable(inner)
                 try:
                     found[inner] = parse(inner, data)
                 except UserError as problem:
                     problems[inner] = str(problem)
         except UserError as problem:
-            problems[name] = str(problem)
+            problems[name] = _printable(str(problem))
     return found, problems
+
+
+def _printable(text: str) -> str:
+    """File names reach the instructor's terminal."""
+    return "".join(letter if letter.isprintable() else "?" for letter in text)
 
 
 def _unpacked(name: str, data: bytes, largest_mb: float) -> Iterator[tuple[str, bytes]]:

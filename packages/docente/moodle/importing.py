@@ -35,15 +35,13 @@ def import_zip(course: Course, lesson: str, source: Path, sheet_path: Path | Non
             content = files.digest(f"{p} {e.CRC} {e.file_size}" for p, e in sorted(upload.items()))
             target = course.folder("submitted", person.student, lesson)
             # An old zip imported again must not undo a resubmission.
-            if target.is_dir() and (
-                content == person.content or zip_digest in registry.imported_zips
-            ):
+            if target.is_dir() and (content == person.content or zip_digest in person.zips):
                 outcomes["invariate"] += 1
-                continue
-            outcomes["sostituite" if target.is_dir() else "nuove"] += 1
-            _replace(course, target, archive, upload)
-            person.content = content
-        registry.imported_zips = sorted({*registry.imported_zips, zip_digest})
+            else:
+                outcomes["sostituite" if target.is_dir() else "nuove"] += 1
+                _replace(course, target, archive, upload)
+                person.content = content
+            person.zips = sorted({*person.zips, zip_digest})
         registry.save()
     print("Consegne " + ", ".join(f"{what}: {n}" for what, n in outcomes.items()) + ".")
     if outcomes["sostituite"]:
@@ -103,14 +101,18 @@ def _identify(
                 person.student = known.get(person.email) or _folder_name(person.email)
             else:
                 person.student, person.email = before.student or _slug(person.name, number), ""
-            person.prefix, person.content = person.prefix or before.prefix, before.content
+            person.prefix = person.prefix or before.prefix
+            person.content, person.zips = before.content, before.zips
             gradebook.record_student(book, person.student, person.name, person.email)
             if before.student not in ("", person.student):
                 for step in ("submitted", "autograded", "feedback"):
                     _move(*(course.folder(step, p.student, lesson) for p in (before, person)))
                 gradebook.reassign(book, lesson, before.student, person.student)
-            registry.participants[number] = person
         book.db.commit()
+    # Another number for the same student came from another assignment's zip, and is forgotten.
+    students = {person.student for person in people.values()}
+    others = {n: p for n, p in registry.participants.items() if p.student not in students}
+    registry.participants = others | people
     registry.save()
 
 

@@ -15,14 +15,15 @@ class Participant:
     email: str = ""
     # How this participant's entries start in Moodle's zip; the feedback goes back under it.
     prefix: str = ""
+    # Digests of the files last imported, and of every zip that they have come in.
     content: str = ""
+    zips: list[str] = field(default_factory=list)
 
 
 @dataclass
 class Registry:
     path: Path
     participants: dict[str, Participant] = field(default_factory=dict)
-    imported_zips: list[str] = field(default_factory=list)
 
     @classmethod
     def load(cls, course: Course, lesson: str) -> "Registry":
@@ -31,7 +32,7 @@ class Registry:
             return cls(path)
         stored = json.loads(path.read_bytes())
         people = {number: Participant(**each) for number, each in stored["participants"].items()}
-        return cls(path, people, stored["imported_zips"])
+        return cls(path, people)
 
     def save(self) -> None:
         stored = {name: value for name, value in asdict(self).items() if name != "path"}
