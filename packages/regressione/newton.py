@@ -58,7 +58,9 @@ def _descend(
     rounding = 1e-13 * value
     for _ in range(60):
         new_value, gradient = loss.value_and_gradient(w + step)
-        if new_value <= value + rounding:
+        # Under a heavy penalty the values are too noisy to compare, but the loss is convex:
+        # if it is still falling at the end of the step, it fell all along.
+        if new_value <= value + rounding or np.vdot(gradient, step) <= 0:
             break
         step = step / 2
     return step, new_value, gradient
