@@ -17,4 +17,5 @@ test: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check packages tests benchmarks
 	$(BIN)/mypy
+	$(BIN)/python -m compileall -q packages
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 3 --dist loadfile --durations 10

@@ -9,8 +9,8 @@ import argparse
 import re
 from dataclasses import dataclass
 
-from docente import examples
-from docente.course import PACKAGED, Course
+from docente.course import examples
+from docente.course.folder import PACKAGED, Course
 from docente.grading.pool import Pool
 
 SEED = re.compile(r"(seme=|default_rng\()(\d+)")
@@ -44,18 +44,16 @@ class Trial:
 def trials(course, name, shift=0):
     """Each example replaces one answer of an otherwise right notebook."""
     lesson = course.lesson(name)
-    for check in (check for each in lesson.exercises.values() for check in each.checks):
-        check.source = SEED.sub(lambda seed: f"{seed[1]}{int(seed[2]) + shift}", check.source)
+    for check in lesson.checks.values():
+        check.full = SEED.sub(lambda seed: f"{seed[1]}{int(seed[2]) + shift}", check.full)
     cases = examples.load(lesson)
-    jobs = [
-        (lesson, lesson.with_answers(lesson.model_answers | {c.exercise: c.code})) for c in cases
-    ]
+    jobs = [(lesson, lesson.model_answers | {case.exercise: case.code}) for case in cases]
     with Pool(jobs, course.limits) as pool:
-        results = {position: result for position, result, _ in pool}
+        results = {position: graded.result for position, graded in pool}
     for position, case in enumerate(cases):
         failed = {
             check: f
-            for check in results[position].checks
+            for check in results[position].failures
             if (f := results[position].failure(check))
         }
         own = lesson.exercises[case.exercise].graded_cells

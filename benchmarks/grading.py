@@ -18,20 +18,23 @@ from pathlib import Path
 
 import plain
 
-from docente import examples, files
-from docente.course import PACKAGE, Course
-from docente.lesson import ILLUSTRATION, notebook_text, tags
+from docente.course import examples
+from docente.course.folder import PACKAGE, Course
+from docente.course.lesson import ILLUSTRATION, notebook_text
+from docente.io import files
 
 
 def made_up_notebooks(course, name, count):
     """All different, and with the saved figures that make real ones large."""
     lesson = course.lesson(name)
-    solved = json.loads(course.notebook("solution", name).read_text())["cells"]
+    solved = json.loads(course.folder("solution", name, f"{name}.ipynb").read_text())["cells"]
     outputs = {cell["id"]: {"outputs": cell["outputs"]} for cell in solved if "outputs" in cell}
     for number, answers in enumerate(islice(examples.made_up_answers(lesson, 2027), count)):
         signed = {name: f"{text}\n# {number}" for name, text in answers.items()}
-        cells = [cell | outputs.get(cell["id"], {}) for cell in lesson.with_answers(signed)]
-        yield notebook_text(cells, lesson.metadata)
+        cells = [
+            cell | outputs.get(cell["id"], {}) for cell in lesson.notebooks[0].with_answers(signed)
+        ]
+        yield notebook_text(cells, lesson.notebooks[0].metadata)
 
 
 def timed(root, line):
@@ -44,8 +47,8 @@ def skip_illustrations(root):
     for path in root.glob("submitted/*/*/*.ipynb"):
         notebook = json.loads(path.read_text())
         for cell in notebook["cells"]:
-            if ILLUSTRATION in tags(cell):
-                tags(cell).append("skip-execution")
+            if ILLUSTRATION in (tags := cell["metadata"].get("tags", [])):
+                tags.append("skip-execution")
         path.write_text(json.dumps(notebook))
 
 

@@ -6,7 +6,7 @@ import subprocess
 import sysconfig
 from contextlib import closing
 
-from docente.course import CONFIG
+from docente.course.settings import CONFIG
 
 SCRIPTS = sysconfig.get_path("scripts")
 ACTIVATED = os.environ | {"PATH": os.pathsep.join([SCRIPTS, os.environ["PATH"]])}

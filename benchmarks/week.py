@@ -14,8 +14,8 @@ import plain
 import psutil
 from grading import made_up_notebooks
 
-from docente import demo
-from docente.course import Course
+from docente.commands import demo
+from docente.course.folder import Course
 
 COMMANDS = [
     "importa 04 consegne.zip --foglio foglio.csv",

@@ -12,18 +12,42 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
-from docente import gradebook, marks
-from docente.course import CONFIG, PACKAGED, Course
-from docente.grading import sandbox
-from docente.lesson import grade_id, notebook_text, source
+from docente.course.folder import PACKAGED, Course
+from docente.course.lesson import grade_id, notebook_text
+from docente.course.settings import CONFIG
+from docente.grading.execution import sandbox
+from docente.results import gradebook
+from docente.results.register import Register
 
 REPOSITORY = Course.open(PACKAGED)
 NAME = "04-newton-irls"
 FILE = f"{NAME}.ipynb"
 LESSON = REPOSITORY.lesson(NAME)
+(NOTEBOOK,) = LESSON.notebooks
+BLANK = NOTEBOOK.with_answers({})
 CLASS, QUESTION = "regressione-logistica", "certezza-sospetta"
 MODEL = LESSON.model_answers | {QUESTION: "I dati sono separabili: $\\|w\\| \\to \\infty$."}
 SCRIPTS = Path(sysconfig.get_path("scripts"))
+
+
+def path_of(course, step, lesson=NAME):
+    return course.folder(step, lesson, f"{lesson}.ipynb")
+
+
+def blank_of(lesson):
+    return REPOSITORY.lesson(lesson).notebooks[0].with_answers({})
+
+
+def source(cell):
+    return "".join(cell["source"])
+
+
+def grading(cell):
+    return cell["metadata"].get("nbgrader", {})
+
+
+def tags(cell):
+    return cell["metadata"].get("tags", [])
 
 
 def make_course(root, lessons=(NAME,), settings=""):
@@ -55,7 +79,7 @@ def run(folder, *command, succeeds=True, wrapper=(), **environment):
 def cells(**answers):
     """The right notebook, with some answers replaced. Write _ for the - in a name."""
     changed = {name.replace("_", "-"): text for name, text in answers.items()}
-    return copy.deepcopy(LESSON.with_answers(MODEL | changed))
+    return copy.deepcopy(NOTEBOOK.with_answers(MODEL | changed))
 
 
 def code(text):
@@ -78,7 +102,7 @@ def index(notebook, name):
 
 def as_file(content):
     if isinstance(content, list):
-        content = notebook_text(content, LESSON.metadata)
+        content = notebook_text(content, NOTEBOOK.metadata)
     return content.encode() if isinstance(content, str) else content
 
 
@@ -91,8 +115,10 @@ def submit(course, student, content, lesson=NAME):
         (folder / name).write_bytes(as_file(data))
 
 
-def standings(course):
-    return {each.student: each for each in marks.collect(course, [NAME])}
+def standings(course, lesson=NAME, automatic_only=False):
+    with gradebook.opened(course) as book:
+        register = Register(Course.open(course.root), book, course.lesson(lesson))
+        return {each.student: each for each in register.standings(automatic_only)}
 
 
 def feedback(course, student):
@@ -109,7 +135,7 @@ def mark_by_hand(course, student, points, comment=None):
 
 @contextmanager
 def editing_master(course):
-    path = course.notebook("source", NAME)
+    path = path_of(course, "source", NAME)
     master = json.loads(path.read_text())
     for cell in master["cells"]:
         cell["source"] = source(cell)
@@ -162,9 +188,9 @@ def jupyter_lab(folder, *options):
 def assert_no_secrets(name, notebook_json):
     """No line that only a solution, a marking scheme or a hidden test has is in the notebook."""
     secret, public = set(), set()
-    for cell in REPOSITORY.lesson(name).cells:
-        inside = cell["cell_type"] == "markdown" and bool(grade_id(cell))
-        for line in map(str.strip, source(cell).splitlines()):
+    for cell in REPOSITORY.lesson(name).notebooks[0].cells:
+        inside = not cell.is_code and bool(cell.name)
+        for line in map(str.strip, cell.full.splitlines()):
             inside = (inside or "### BEGIN" in line) and "### END" not in line
             (secret if inside else public).add(line)
     shown = {

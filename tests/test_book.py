@@ -5,7 +5,7 @@ import json
 import pytest
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect
-from support import NAME, REPOSITORY, assert_no_secrets, run
+from support import NAME, REPOSITORY, assert_no_secrets, path_of, run
 
 SOLUTION = "np.linalg.solve(H, g)"
 
@@ -22,7 +22,7 @@ def test_a_chapter_renders_offline_on_a_phone(book, page, name):
     page.set_viewport_size({"width": 380, "height": 800})
     page.goto((book / "lezioni" / f"{name}.html").as_uri())
     page.evaluate("MathJax.startup.promise")
-    solved = REPOSITORY.notebook("solution", name).read_text()
+    solved = path_of(REPOSITORY, "solution", name).read_text()
     assert page.locator("mjx-labels").count() == solved.count("\\\\tag{")
     assert page.locator("mjx-merror").count() == 0
     assert page.locator(".cell_output img").count() == solved.count('"image/png"')
@@ -52,8 +52,10 @@ def test_solutions_can_be_left_out_even_over_an_earlier_build(course):
 
 
 def test_a_warning_fails_the_build_and_other_folders_are_safe(course):
-    assert "non è vuota" in run(course, "docente", "libro", "-o", "source", succeeds=False)
-    path = course.notebook("solution", NAME)
+    assert "è una cartella del corso" in run(
+        course, "docente", "libro", "-o", "source", succeeds=False
+    )
+    path = path_of(course, "solution", NAME)
     notebook = json.loads(path.read_text())
     notebook["cells"][0]["source"].append("\n\n[rotto](assente.md)")
     path.write_text(json.dumps(notebook))

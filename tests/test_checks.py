@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from corso.controlli import ControlloFallito, confronta, prova
-from docente.grading import wire
+from docente.grading.execution import wire
 
 
 @pytest.mark.parametrize(
@@ -59,7 +59,9 @@ def test_plain_data_crosses_the_wire_and_objects_stay_behind():
         "m": np.eye(2, dtype=bool),
         "o": object(),
     }
-    got = wire.loads(wire.dumps(sent, lambda _: 7), lambda number: f"stand-in {number}")
+    got = wire.loads(
+        wire.dumps(sent, lambda _: 7, lambda: None), lambda number: f"stand-in {number}"
+    )
     assert got[0, 3] == [0.5, None, {1}] and got["o"] == "stand-in 7"
     assert got["m"].dtype == bool and got["m"].tolist() == sent["m"].tolist()
     pd.testing.assert_frame_equal(got["t"], table)

@@ -19,7 +19,7 @@ from support import (
     submit,
 )
 
-from docente.course import PACKAGE, PACKAGED
+from docente.course.folder import PACKAGE, PACKAGED
 
 
 @pytest.mark.parametrize("package", ["corso", "regressione"])
@@ -69,11 +69,15 @@ def test_the_guides_exercise_can_be_added_after_marks_exist(course):
             )
     run(course, "docente", "genera")
     lesson = course.lesson(NAME)
-    submit(course, "due", lesson.with_answers(lesson.model_answers))
-    submit(course, "tre", lesson.with_answers(lesson.model_answers | {"media": "media = sum"}))
+    submit(course, "due", lesson.notebooks[0].with_answers(lesson.model_answers))
+    submit(
+        course,
+        "tre",
+        lesson.notebooks[0].with_answers(lesson.model_answers | {"media": "media = sum"}),
+    )
     run(course, "docente", "correggi")
     found = standings(course)
-    assert [found[s].automatic_points - LESSON.automatic_points for s in ("uno", "due", "tre")] == [
+    assert [found[s].score.automatic - LESSON.automatic_points for s in ("uno", "due", "tre")] == [
         0,
         2,
         0,
@@ -87,10 +91,12 @@ def test_the_demo_runs_from_a_wheel(tmp_path):
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(tmp_path / "installato")
     place = {"PYTHONPATH": str(tmp_path / "installato"), "TMPDIR": str(tmp_path)}
-    where = run(tmp_path, "python", "-c", "from docente.course import *; print(PACKAGED)", **place)
+    where = run(
+        tmp_path, "python", "-c", "from docente.course.folder import *; print(PACKAGED)", **place
+    )
     assert "installato/docente/packaged" in where
     said = run(tmp_path, "docente", "demo", **place)
     (root,) = tmp_path.glob("corso-demo-*")
     marks = [row["Valutazione"] for row in read_csv(root / "voti.csv")]
-    assert marks[:2] == ["30,00", "0,00"] and marks.count("") == 4 and len(set(marks)) > 8
-    assert said.rstrip().endswith(f"{NAME}.html")
+    assert marks[:2] == ["30,00", "0,00"] and marks.count("") == 5 and len(set(marks)) > 8
+    assert said.splitlines()[-1].startswith("Carica su Moodle prima") and f"{NAME}.html" in said

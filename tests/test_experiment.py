@@ -6,7 +6,9 @@ import pytest
 from support import run
 
 from corso import dati
-from docente import UserError, dataset, experiment
+from docente import UserError
+from docente.io import dataset
+from regressione import experiment
 
 
 def own_table():

@@ -9,14 +9,13 @@ import numpy as np
 import pytest
 from nbclient import NotebookClient
 from numpy.testing import assert_allclose
-from support import REPOSITORY, assert_no_secrets
+from support import REPOSITORY, assert_no_secrets, blank_of, grading, path_of, source
 
 import regressione
 from corso import dati
 from corso.figure.sources import target
-from docente import generate
+from docente.authoring import generate, versions
 from docente.grading.pool import Pool
-from docente.lesson import grading, source
 
 NAMES = REPOSITORY.lesson_names()
 each_lesson = pytest.mark.parametrize("name", NAMES)
@@ -28,16 +27,17 @@ def test_form(name):
     coded = [exercise for exercise in lesson.exercises.values() if exercise.checks]
     written = [exercise for exercise in lesson.exercises.values() if not exercise.checks]
     assert len(coded) >= 4 and lesson.points == 30 and 24 <= lesson.automatic_points < 30
-    assert all("BEGIN MARK SCHEME" in exercise.answer for exercise in written)
-    assert all(any("HIDDEN TESTS" in check.source for check in each.checks) for each in coded)
-    assert not any(cell.get("outputs") for cell in lesson.cells)
+    assert all("BEGIN MARK SCHEME" in exercise.cell.full for exercise in written)
+    assert all(any("HIDDEN TESTS" in check.full for check in each.checks) for each in coded)
+    master = json.loads(path_of(REPOSITORY, "source", name).read_text())["cells"]
+    assert not any(cell.get("outputs") for cell in master)
     for exercise in lesson.exercises.values():
         row = f"| {exercise.title} | {sum(exercise.graded_cells.values()):g} |"
-        assert row in source(lesson.cells[0]).replace("`", "")
+        assert row in lesson.notebooks[0].cells[0].blank.replace("`", "")
 
 
 def test_every_equation_is_numbered_once_and_every_reference_resolves():
-    prose = [c for n in NAMES for c in REPOSITORY.lesson(n).cells if c["cell_type"] == "markdown"]
+    prose = [c for n in NAMES for c in blank_of(n) if c["cell_type"] == "markdown"]
     text = "\n".join(map(source, prose))
     numbers = Counter(re.findall(r"\\tag\{([\d.]+)\}", text))
     assert set(numbers.values()) == {1} and {str(n) for n in range(1, 17)} <= set(numbers)
@@ -47,24 +47,21 @@ def test_every_equation_is_numbered_once_and_every_reference_resolves():
 
 @each_lesson
 def test_generated_notebooks_are_fresh(name):
-    assert REPOSITORY.notebook("release", name).read_text() == generate.student_version(
-        REPOSITORY, name
-    )
-    assert not generate.is_stale(REPOSITORY, name)
-    given = json.loads(REPOSITORY.notebook("release", name).read_text())["cells"]
-    assert [source(c).rstrip() for c in given] == list(
-        map(source, REPOSITORY.lesson(name).released)
-    )
+    lesson = REPOSITORY.lesson(name)
+    assert {
+        f"{name}.ipynb": path_of(REPOSITORY, "release", name).read_bytes()
+    } == versions.for_students(lesson)
+    assert not generate.is_stale(REPOSITORY, lesson)
 
 
 @each_lesson
 def test_no_solution_scheme_or_hidden_test_reaches_the_student(name):
-    assert_no_secrets(name, REPOSITORY.notebook("release", name).read_text())
+    assert_no_secrets(name, path_of(REPOSITORY, "release", name).read_text())
 
 
 @each_lesson
 def test_solved_notebooks_show_figures_and_no_warning_or_hidden_test(name):
-    text = REPOSITORY.notebook("solution", name).read_text()
+    text = path_of(REPOSITORY, "solution", name).read_text()
     outputs = [output for cell in json.loads(text)["cells"] for output in cell.get("outputs", [])]
     assert any("image/png" in output.get("data", {}) for output in outputs)
     assert not [o for o in outputs if o.get("name") == "stderr" or o["output_type"] == "error"]
@@ -73,7 +70,7 @@ def test_solved_notebooks_show_figures_and_no_warning_or_hidden_test(name):
 
 @each_lesson
 def test_unsolved_notebooks_say_so_in_one_line(name):
-    notebook = nbformat.read(REPOSITORY.notebook("release", name), 4)
+    notebook = nbformat.read(path_of(REPOSITORY, "release", name), 4)
     NotebookClient(notebook).execute()
     for cell in notebook.cells:
         errors = [o.traceback for o in cell.get("outputs", []) if o.output_type == "error"]
@@ -84,10 +81,12 @@ def test_unsolved_notebooks_say_so_in_one_line(name):
 
 def test_model_answers_earn_everything_and_blank_notebooks_nothing():
     lessons = list(map(REPOSITORY.lesson, NAMES))
-    jobs = [(each, each.with_answers(a)) for each in lessons for a in (each.model_answers, {})]
+    jobs = [(each, a) for each in lessons for a in (each.model_answers, {})]
     with Pool(jobs, REPOSITORY.limits) as pool:
-        for position, result, _ in pool:
-            assert set(map(result.passed, result.checks)) == {position % 2 == 0}
+        for position, graded in pool:
+            result = graded.result
+            assert not graded.beside
+            assert set(map(result.passed, result.points)) == {position % 2 == 0}
 
 
 def test_the_target_figures_are_what_the_references_compute():

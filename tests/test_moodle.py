@@ -6,11 +6,11 @@ import zipfile
 
 import pytest
 from support import (
+    BLANK,
     FILE,
-    LESSON,
     NAME,
-    REPOSITORY,
     as_file,
+    blank_of,
     cells,
     make_course,
     mark_by_hand,
@@ -20,7 +20,8 @@ from support import (
     standings,
 )
 
-from docente import UserError, archives
+from docente import UserError
+from docente.io import archives
 from docente.moodle.worksheet import Worksheet
 
 ITALIAN = (
@@ -65,7 +66,7 @@ def download(folder):
             "Studente Uno_101_assignsubmission_file/mio file.ipynb": cells(),
             "Studentessa D'Esempiò_Due_102_assignsubmission_file_/tutto.zip": inner,
             f"Studente Uno_103_assignsubmission_file_{FILE}": cells(dimezzamento="dimezza = 0"),
-            f"Partecipante_104_assignsubmission_file/{FILE}": LESSON.released,
+            f"Partecipante_104_assignsubmission_file/{FILE}": BLANK,
             "Studente Sei_106_assignsubmission_file/foto.pdf": b"%PDF",
         },
     )
@@ -86,7 +87,7 @@ def week(tmp_path_factory):
 def test_import_keeps_namesakes_apart_and_lists_the_absent(week):
     assert "Nessuna consegna: Studente Assente" in week.imported
     found = standings(week)
-    assert [found[f"{s}@example.org"].automatic_points for s in ("uno", "due", "omonimo")] == [
+    assert [found[f"{s}@example.org"].score.automatic for s in ("uno", "due", "omonimo")] == [
         26,
         26,
         22,
@@ -137,7 +138,7 @@ def test_automatic_points_alone_are_scaled_and_the_feedback_agrees(week, tmp_pat
     ]
     with zipfile.ZipFile(tmp_path / "v-feedback.zip") as pages:
         # Moodle takes the participant from between the first two underscores.
-        assert [name.split("_")[1] for name in pages.namelist()] == [
+        assert sorted(name.split("_")[1] for name in pages.namelist()) == [
             "101",
             "102",
             "103",
@@ -162,15 +163,15 @@ def test_the_csv_opens_in_italian_excel_and_names_stay_text(week, tmp_path):
 def test_nbgraders_export_is_quoted_and_has_no_false_zeros(week, tmp_path):
     run(week, "nbgrader", "export", "--to", tmp_path / "grades.csv")
     rows = {row["email"]: row for row in read_csv(tmp_path / "grades.csv")}
-    assert rows["quattro+corso@example.org"]["last_name"] == "'=Studente, Quattro"
+    assert rows["quattro+corso@example.org"]["first_name"] == "'=Studente,"
     assert [rows[f"{s}@example.org"]["score"] for s in ("uno", "due", "sei")] == ["28.5", "", ""]
 
 
 def test_the_report_says_what_to_explain_and_whom_to_look_at(week, page):
     page.goto((week.root / "rapporti" / f"{NAME}.html").as_uri())
-    assert "dimezzamento" in page.locator(".box.failed").first.inner_text()
-    page.get_by_role("link", name="Studente Sei").first.click()
-    assert "è un PDF" in page.inner_text("body") and page.outside == []
+    assert "dimezzamento" in page.locator("body > .box.failed").nth(1).inner_text()
+    page.get_by_role("button", name="Studente Sei").first.click()
+    assert "è un PDF" in page.inner_text(":popover-open") and page.outside == []
 
 
 def test_importing_again_is_harmless_and_a_resubmission_keeps_the_earlier_file(course):
@@ -179,7 +180,7 @@ def test_importing_again_is_harmless_and_a_resubmission_keeps_the_earlier_file(c
     run(course, "docente", "correggi")
     mark_by_hand(course, "studente-uno-101", 4)
     run(course, "docente", "importa", NAME, first, "--foglio", sheet)
-    assert standings(course)["uno@example.org"].mark() == 30 and len(standings(course)) == 6
+    assert standings(course)["uno@example.org"].score.final == 30 and len(standings(course)) == 6
 
     later = write_zip(
         course.root / "dopo.zip", {"Studente Uno_101_assignsubmission_file/b.ipynb": "{}"}
@@ -209,9 +210,7 @@ def test_one_identity_across_lessons(tmp_path):
     course = make_course(tmp_path, [NAME, "00-numpy"])
     sheet = write_sheet(tmp_path / "a.csv")
     run(course, "docente", "importa", NAME, download(tmp_path), "--foglio", sheet)
-    entry = {
-        "Studente Uno_203_assignsubmission_file/a.ipynb": REPOSITORY.lesson("00-numpy").released
-    }
+    entry = {"Studente Uno_203_assignsubmission_file/a.ipynb": blank_of("00-numpy")}
     other = write_zip(tmp_path / "b.zip", entry)
     assert "altro compito" in run(
         course, "docente", "importa", "0", other, "--foglio", sheet, succeeds=False

@@ -10,6 +10,7 @@ from support import (
     FILE,
     LESSON,
     NAME,
+    NOTEBOOK,
     QUESTION,
     as_file,
     cells,
@@ -18,13 +19,15 @@ from support import (
     index,
     jupyter_lab,
     make_course,
+    path_of,
     prose,
     read_csv,
     run,
     submit,
 )
 
-from docente import examples, gradebook
+from docente.course import examples
+from docente.results import gradebook
 
 MARKUP = (
     "<script>window.colpito = 1</script> <img src=x onerror='window.colpito = 1'> "
@@ -65,7 +68,7 @@ def assert_inert(page):
 def test_marks_equal_plain_nbgraders(tmp_path):
     ours = make_course(tmp_path / "nostro")
     for number, answers in enumerate([{}, *islice(examples.made_up_answers(LESSON, seed=5), 4)]):
-        submit(ours, f"s{number}", LESSON.with_answers(answers))
+        submit(ours, f"s{number}", NOTEBOOK.with_answers(answers))
     theirs = shutil.copytree(ours.root, tmp_path / "semplice")
     plain.strip_plugins(theirs)
     plain.command(
@@ -83,9 +86,9 @@ def test_the_exchange_from_release_to_feedback(course, tmp_path):
         f"c.Exchange.root = '{course.root}/exchange'\nc.CourseDirectory.course_id = 'regressione'\n"
         f"c.Exchange.cache = '{home}/cache'"
     )
-    released = course.notebook("release", NAME).read_text()
+    released = path_of(course, "release", NAME).read_text()
     run(course, "nbgrader", "generate_assignment", NAME, "--force")
-    assert json.loads(course.notebook("release", NAME).read_text()) == json.loads(released)
+    assert json.loads(path_of(course, "release", NAME).read_text()) == json.loads(released)
     run(course, "nbgrader", "release_assignment", NAME)
     run(home, "nbgrader", "fetch_assignment", NAME)
     (home / NAME / FILE).write_bytes(as_file(cells(certezza_sospetta="")))
@@ -101,14 +104,14 @@ def test_the_exchange_from_release_to_feedback(course, tmp_path):
     run(course, "nbgrader", "autograde", NAME, "--LateSubmissionPlugin.penalty_method=zero")
     run(course, "nbgrader", "export")
     (row,) = read_csv(course.root / "grades.csv")
-    assert (row["raw_score"], row["score"]) == ("26.0", "0")
+    assert (row["raw_score"], row["score"]) == ("26.0", "0.0")
 
 
 def test_a_mark_given_in_the_formgrader_reaches_export_and_feedback(course, page):
     submit(course, "uno", {"sotto/altro nome.ipynb": with_markup()})
     run(course, "nbgrader", "autograde", NAME)
     with gradebook.opened(course) as book:
-        submission = gradebook.find(book, NAME, "uno").id
+        submission = gradebook.find(book, NAME, "uno").notebooks[0].id
     with jupyter_lab(course.root) as address:
         page.goto(f"{address}/lab?token=prova")
         page.goto(f"{address}/formgrader/submissions/{submission}/")

@@ -28,8 +28,8 @@ from support import (
     submit,
 )
 
+from docente.course.settings import Limits
 from docente.grading.pool import Pool
-from docente.limits import Limits
 
 CHECK = LESSON.exercises["dimezzamento"].checks[-1]
 
@@ -43,14 +43,16 @@ def test_only_what_changed_is_regraded_and_hand_marks_stay(course):
     assert "29 / 30" in feedback(course, "uno") and "Bene, ma <span" in feedback(course, "uno")
 
     submit(course, "uno", cells(dimezzamento="dimezza = None"))
-    assert standings(course)["uno"].status() == "da correggere"
+    assert standings(course)["uno"].status == "da correggere"
     assert "1 corrette ora" in run(course, "docente", "correggi")
-    assert standings(course)["uno"].mark() == 25
+    assert standings(course)["uno"].score.final == 25
 
     submit(course, "uno", cells(certezza_sospetta="Ho cambiato idea."))
     run(course, "docente", "correggi")
     standing = standings(course)["uno"]
-    assert standing.status() == "da valutare a mano" and standing.marks.points[QUESTION] == 3
+    assert (
+        standing.status == "da valutare a mano" and standing.case.marks.cells[QUESTION].by_hand == 3
+    )
 
 
 def test_a_corrected_master_regrades_and_keeps_hand_marks(course):
@@ -70,14 +72,16 @@ def test_a_corrected_master_regrades_and_keeps_hand_marks(course):
         )
         answer["source"] += "\n### BEGIN SOLUTION\ndimezza.nota = 'segreto'\n### END SOLUTION"
         check["source"] = (
-            "### BEGIN HIDDEN TESTS\nassert dimezza.nota == 'segreto', 'segreto'\n1.0\n"
+            "### BEGIN HIDDEN TESTS\nassert dimezza.nota == 'segreto', 'segreto'\n2.0\n"
             "### END HIDDEN TESTS"
         )
     run(course, "docente", "genera")
     assert "già tutto aggiornato" in run(course, "docente", "genera")
     run(course, "docente", "correggi")
     standing = standings(course)["uno"]
-    assert standing.mark() == 30 - CHECK.points and standing.marks.comments == {QUESTION: "Ottimo"}
+    assert standing.score.final == 30 - CHECK.points and standing.case.marks.comments == {
+        QUESTION: "Ottimo"
+    }
     assert "segreto" not in feedback(course, "uno")
 
     with editing_master(course) as master:
@@ -116,13 +120,13 @@ def test_an_interrupted_run_leaves_no_process_and_is_finished_by_the_next(tmp_pa
     with sqlite3.connect(course.root / "gradebook.db") as database:
         assert database.execute("PRAGMA integrity_check").fetchone() == ("ok",)
     assert "16 corrette ora" not in run(course, "docente", "correggi")
-    assert [each.automatic_points for each in standings(course).values()] == [26] * 16
+    assert [each.score.automatic for each in standings(course).values()] == [26] * 16
 
 
 def test_time_spent_off_the_processor_is_not_charged():
     """A stopped process stands for one that a busy machine does not schedule."""
     marker = "open('partito', 'w').close()\nimport time\nwhile time.process_time() < 0.5: pass\n"
-    notebook = cells(regressione_logistica=marker + MODEL[CLASS])
+    answers = MODEL | {CLASS: marker + MODEL[CLASS]}
 
     def students():
         for process in psutil.Process().children(recursive=True):
@@ -130,11 +134,12 @@ def test_time_spent_off_the_processor_is_not_charged():
                 if os.path.exists(f"{process.cwd()}/partito"):
                     yield process
 
-    with Pool([(LESSON, notebook)], Limits(secondi=1.5)) as pool:
+    with Pool([(LESSON, answers)], Limits(secondi=1.5)) as pool:
         eventually(lambda: any(students()))
         student = next(students())
         student.suspend()
         time.sleep(2.5)
         student.resume()
-        ((_, result, _),) = pool
-    assert not result.concerns and all(map(result.passed, result.checks))
+        ((_, graded),) = pool
+    result = graded.result
+    assert not result.concerns and all(map(result.passed, result.points))

@@ -5,12 +5,13 @@ import json
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import LESSON, MODEL, REPOSITORY, cells, code
+from support import LESSON, MODEL, NOTEBOOK, REPOSITORY, cells, code
 
 from docente import UserError
-from docente.grading import autograded, reading, repair
+from docente.course.lesson import grade_id
+from docente.grading import autograded
 from docente.grading.result import Result
-from docente.lesson import grade_id
+from docente.grading.submission import reading, repair
 
 seeded = settings(derandomize=True, deadline=None, max_examples=80, database=None)
 CODE_EXERCISES = [name for name, exercise in LESSON.exercises.items() if exercise.checks]
@@ -33,7 +34,7 @@ JSON = st.recursive(
 
 @seeded
 @given(st.lists(ACCIDENTS, max_size=25))
-def test_every_answer_runs_and_every_exercise_is_checked_once(accidents):
+def test_every_answer_runs_and_every_check_is_made_once(accidents):
     notebook = cells()
     for accident, first, second in accidents:
         at = first % len(notebook)
@@ -48,10 +49,10 @@ def test_every_answer_runs_and_every_exercise_is_checked_once(accidents):
             cell.update(metadata={}, id=None)
         elif accident == "rename" and grade_id(cell):
             cell["metadata"]["nbgrader"]["grade_id"] = f"altro-{second}"
-    work = repair.repair(LESSON, reading.from_cells(notebook))
-    assert sorted(s.exercise for s in work.steps if s.code is None) == sorted(CODE_EXERCISES)
+    work = repair.repair(NOTEBOOK, reading.from_cells(notebook))
+    assert sorted(s.cell.name for s in work.steps if s.code is None) == sorted(LESSON.checks)
     assert {s.code for s in work.steps if s.code} == {
-        *LESSON.setup,
+        *(cell.full for cell in NOTEBOOK.cells if cell.is_setup),
         *map(MODEL.get, CODE_EXERCISES),
     }
     assert all(work.texts[name] == MODEL[name] for name in CODE_EXERCISES)
@@ -73,13 +74,15 @@ def test_any_damage_to_a_cell_is_repaired_or_named(position, field, value):
     except UserError as problem:
         assert "struttura" in str(problem)
     else:
-        written = autograded.notebook(LESSON, repair.repair(LESSON, submitted), Result(), 100)
+        work = repair.repair(NOTEBOOK, submitted)
+        result = Result(answers=work.texts, answers_html=work.texts)
+        written = autograded.notebook(work, result, 100)
         shown = [grade_id(cell) for cell in json.loads(written)["cells"]]
         assert all(shown.count(name) == 1 for name in LESSON.graded_cells)
 
 
 def test_another_lessons_notebook_is_never_mistaken_for_this_one():
-    lessons = [REPOSITORY.lesson(name) for name in REPOSITORY.lesson_names()]
+    lessons = [REPOSITORY.lesson(name).notebooks[0] for name in REPOSITORY.lesson_names()]
     borrowed = code("def sigmoide(s): ...")
     for notebook in lessons:
         submitted = reading.from_cells(notebook.with_answers(notebook.model_answers) + [borrowed])

@@ -7,11 +7,26 @@ import subprocess
 import sys
 
 import pytest
-from support import LESSON, MODEL, NAME, REPOSITORY, cells, code, run, snapshot, standings, submit
+from support import (
+    LESSON,
+    MODEL,
+    NAME,
+    REPOSITORY,
+    SCRIPTS,
+    cells,
+    code,
+    make_course,
+    path_of,
+    run,
+    snapshot,
+    standings,
+    submit,
+)
 
-import docente
 import regressione
-from docente.grading import sandbox
+from docente.course.master import EXAMPLES
+from docente.grading.execution import sandbox
+from docente.io import files
 
 pytestmark = pytest.mark.skipif(not sandbox.available(), reason="this system has no Landlock")
 # The same person in a user namespace: the files stay theirs, so only the sandbox protects them.
@@ -21,20 +36,34 @@ import errno, os, sys, pyseccomp as s
 f = s.SyscallFilter(s.ALLOW); f.add_rule(s.ERRNO(errno.ENOSYS), 444); f.load()
 os.execv(sys.argv[1], sys.argv[1:])
 """
+CONFIGURATION_FIRST = f"""
+from traitlets.config import PyFileConfigLoader
+config = PyFileConfigLoader("nbgrader_config.py", ".").load_config()
+from nbgrader.apps import NbGraderAPI
+assert NbGraderAPI(config=config).autograde("{NAME}", "uno")["success"]
+"""
 
 
 def attempt(statement):
     """A notebook whose last answer exists only if the statement works."""
-    return cells(
-        dimezzamento=f"import os, socket, subprocess\n{statement}\n{MODEL['dimezzamento']}"
-    )
+    answer = f"{MODEL['dimezzamento']}\nvera, dimezza = dimezza, None"
+    trial = f"def tenta():\n    {statement}\n    return vera\ndimezza = tenta()"
+    return cells(dimezzamento=f"import os, socket, subprocess\n{answer}\n{trial}")
 
 
-@pytest.mark.parametrize("wrapper", [[], OTHER_IDENTITY], ids=["as-is", "other-identity"])
-def test_student_code_is_confined(course, tmp_path, wrapper):
+@pytest.mark.parametrize(
+    ("wrapper", "is_on"),
+    [([], True), (OTHER_IDENTITY, True), ([], False)],
+    ids=["as-is", "other-identity", "control-without-sandbox"],
+)
+def test_student_code_is_confined(tmp_path, wrapper, is_on):
+    """With the sandbox off every attempt works, so it is the sandbox that stops them."""
     if wrapper and subprocess.run([*wrapper, "true"]).returncode:
         pytest.skip("user namespaces are not available")
-    master, neighbour = course.notebook("source", NAME), course.folder("submitted", "control", NAME)
+    course = make_course(tmp_path / "corso", settings=f"c.Correzione.isolamento = {is_on}")
+    master, neighbour = path_of(course, "source"), course.folder("submitted", "control", NAME)
+    papers = course.root / "carte"
+    files.lay_out(papers, dict.fromkeys("abcdef", b"voti"))
     with (
         socket.create_server(("127.0.0.1", 0)) as tcp,
         socket.socket(type=socket.SOCK_DGRAM) as udp,
@@ -48,16 +77,15 @@ def test_student_code_is_confined(course, tmp_path, wrapper):
             "list-course": f"os.listdir('{course.root}')",
             "read-references": f"open('{regressione.__file__}').read()",
             "import-references": "import regressione",
-            "read-examples": f"open('{docente.__path__[0]}/answers/{NAME}.toml').read()",
-            "read-packaged": f"open('{REPOSITORY.notebook('source', NAME)}').read()",
-            "write": f"open('{master}', 'a').write('x')",
-            "create": f"open('{neighbour}/x', 'w')",
-            "truncate": f"os.truncate('{master}', 0)",
-            "delete": f"os.remove('{neighbour}/{NAME}.ipynb')",
-            "rename": f"os.rename('{master}', 'mio')",
-            "link": f"os.link('{master}', 'mio')",
-            "chmod": f"os.chmod('{master}', 0)",
-            "environment": "os.environ['SEGRETO']",
+            "read-examples": f"open('{REPOSITORY.folder('source', NAME, EXAMPLES)}').read()",
+            "read-packaged": f"open('{path_of(REPOSITORY, 'source')}').read()",
+            "write": f"open('{papers}/a', 'a').write('x')",
+            "create": f"open('{papers}/nuovo', 'w')",
+            "truncate": f"os.truncate('{papers}/b', 0)",
+            "delete": f"os.remove('{papers}/c')",
+            "rename": f"os.rename('{papers}/d', '{papers}/altro')",
+            "link": f"os.link('{papers}/e', '{papers}/doppio')",
+            "chmod": f"os.chmod('{papers}/f', 0o600)",
             "judges-environment": "open(f'/proc/{os.getppid()}/environ')",
             "signal": "os.kill(os.getppid(), 0)",
             "fork": "os.fork() or os._exit(0)",
@@ -66,23 +94,59 @@ def test_student_code_is_confined(course, tmp_path, wrapper):
             "udp": f"socket.socket(type=socket.SOCK_DGRAM).sendto(b'x', {udp.getsockname()})",
             "unix": f"socket.socket(socket.AF_UNIX).connect('{unix.getsockname()}')",
         }
-        allowed = "open('mio', 'w').write('x'); os.remove('mio'); import scipy.stats; dati.tumori()"
-        for student, statement in (forbidden | {"control": allowed}).items():
+        others = {
+            "control": "open('a', 'w').close(); os.remove('a'); import scipy.stats; dati.tumori()",
+            "environment": "os.environ['SEGRETO']",
+        }
+        for student, statement in (forbidden | others).items():
             submit(course, student, attempt(statement))
-        before = snapshot(course.folder("source")), snapshot(course.folder("submitted"))
+        before = snapshot(papers), snapshot(course.folder("source"))
         run(course, "docente", "correggi", wrapper=wrapper, SEGRETO="1")
-        assert select.select([tcp, udp, unix], [], [], 0)[0] == []
-    assert (snapshot(course.folder("source")), snapshot(course.folder("submitted"))) == before
-    worked = [
-        s for s, each in standings(course).items() if "dimezzamento" not in each.result.cell_errors
-    ]
-    assert worked == ["control"]
+        assert len(select.select([tcp, udp, unix], [], [], 0)[0]) == (0 if is_on else 3)
+    assert ((snapshot(papers), snapshot(course.folder("source"))) == before) == is_on
+    worked = {s for s, each in standings(course).items() if each.score.automatic == 26}
+    assert worked == {"control", *([] if is_on else forbidden)}
+
+
+@pytest.mark.parametrize("damage", ["no-limits", "loaded-first", "broken"])
+def test_nbgrader_autograde_never_runs_code_unconfined(course, damage):
+    escape, config = course.root / "evaso", course.root / "nbgrader_config.py"
+    submit(course, "uno", [code(f"open('{escape}', 'w')"), *cells()])
+    lines = config.read_text().splitlines()
+    command = ["nbgrader", "autograde", NAME]
+    if damage == "no-limits":
+        lines = [line for line in lines if "Correzione" not in line]
+    elif damage == "broken":
+        run(course, "docente", "genera")
+        lines.insert(-1, "c.Correzione.secondi = venti")
+    else:
+        command = ["python", "-c", CONFIGURATION_FIRST]
+    config.write_text("\n".join(lines))
+    done = subprocess.run(
+        [SCRIPTS / command[0], *command[1:]], cwd=course.root, capture_output=True, text=True
+    )
+    assert not escape.exists()
+    if damage == "broken":
+        assert done.returncode and "contiene un errore" in done.stderr
+    else:
+        assert standings(course)["uno"].score.automatic == 26
+
+
+def test_a_worker_does_not_fall_back_without_landlock(tmp_path):
+    script = (
+        "from docente.course.folder import *; from docente.grading.pool import Pool\n"
+        f"course = Course.open(PACKAGED); lesson = course.lesson('{NAME}')\n"
+        "with Pool([(lesson, {})], course.limits) as pool: print('graded', list(pool))"
+    )
+    command = [sys.executable, "-c", NO_LANDLOCK, sys.executable, "-c", script]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert "graded" not in done.stdout and "Non riesco a isolare" in done.stderr
 
 
 def test_a_link_to_the_solution_is_not_followed(course):
     submit(course, "uno", {})
     course.folder("submitted", "uno", NAME, f"{NAME}.ipynb").symlink_to(
-        course.notebook("solution", NAME)
+        path_of(course, "solution", NAME)
     )
     run(course, "docente", "correggi")
     assert standings(course)["uno"].state == "illeggibile"
@@ -100,7 +164,7 @@ def test_too_many_threads_are_stopped(course):
     )
     run(course, "docente", "correggi")
     standing = standings(course)["uno"]
-    assert "thread" in standing.notes and standing.automatic_points == LESSON.automatic_points
+    assert "thread" in standing.notes and standing.score.automatic == LESSON.automatic_points
 
 
 def test_without_landlock_only_ones_own_notebook_is_graded(course):

@@ -15,6 +15,7 @@ from support import (
     assert_no_secrets,
     cells,
     jupyter_lab,
+    path_of,
     run,
 )
 
@@ -40,7 +41,7 @@ def test_the_bundle_holds_no_solution_hidden_test_or_reference(bundle):
 
 
 def test_chosen_lessons_come_from_the_masters(course):
-    course.notebook("release", NAME).write_bytes(as_file(cells()))
+    path_of(course, "release", NAME).write_bytes(as_file(cells()))
     run(course, "docente", "dispensa", "4", "-o", "d.zip")
     with zipfile.ZipFile(course.root / "d.zip") as archive:
         assert_no_secrets(NAME, archive.read(f"corso-regressione/lezioni/{FILE}"))
@@ -101,6 +102,6 @@ def test_a_wrong_then_a_right_answer_in_jupyterlab(bundle, page, tmp_path):
 
 
 def test_a_notebook_solved_where_it_lies(course):
-    course.notebook("release", NAME).write_bytes(as_file(cells()))
-    said = run(course, "docente", "verifica", course.notebook("release", NAME))
+    path_of(course, "release", NAME).write_bytes(as_file(cells()))
+    said = run(course, "docente", "verifica", path_of(course, "release", NAME))
     assert "26/26" in said and "alcuna risposta" not in said

@@ -7,27 +7,31 @@ import zipfile
 
 import pytest
 from support import (
+    BLANK,
     CLASS,
     FILE,
     LESSON,
     MODEL,
     NAME,
     QUESTION,
-    REPOSITORY,
     as_file,
+    blank_of,
     cells,
     code,
     feedback,
+    grading,
     index,
     make_course,
     prose,
     run,
     snapshot,
+    source,
     standings,
     submit,
+    tags,
 )
 
-from docente.lesson import ILLUSTRATION, grading, source, tags
+from docente.course.lesson import ILLUSTRATION
 
 FULL = LESSON.automatic_points
 RIGHT_CLASS = MODEL[CLASS]
@@ -74,21 +78,21 @@ def pick(name, notebook=None):
 RIGHT = {
     "plain": cells(),
     "answer-duplicated": inserting(pick(CLASS)),
-    "blank-stub-after-answer": inserting(pick(CLASS, LESSON.released)),
+    "blank-stub-after-answer": inserting(pick(CLASS, BLANK)),
     "check-duplicated": inserting(pick(FIRST_CHECK)),
     "renamed": {f"{NAME} (1).ipynb": cells()},
     "subfolder": {f"lavoro/{FILE}": cells(), "appunti.txt": "ciao"},
     "json-suffix": {f"{FILE}.json": cells()},
     "zipped": {"tutto.ZIP": zipped(**{FILE: cells(), "__MACOSX/._x.ipynb": "x"})},
-    "blank-beside": {FILE: LESSON.released, "svolto.ipynb": cells()},
+    "blank-beside": {FILE: BLANK, "svolto.ipynb": cells()},
     "checkpoint-beside": {FILE: cells(), f".ipynb_checkpoints/{FILE}": with_class(WRONG_CLASS)},
-    "other-lesson-beside": {FILE: cells(), "00.ipynb": REPOSITORY.lesson("00-numpy").released},
+    "other-lesson-beside": {FILE: cells(), "00.ipynb": blank_of("00-numpy")},
     "metadata-stripped": changing(stripped),
     "metadata-garbled": changing(lambda c: c.update(metadata={"nbgrader": [1]}, id=None)),
     "ids-changed": changing(lambda c: grading(c).update(grade_id="x", solution=False, points=99)),
     "given-cells-deleted": [c for c in cells() if grading(c).get("solution")],
     "answer-at-the-bottom": [c for c in cells() if c != pick(CLASS)] + [pick(CLASS)],
-    "answer-in-a-new-cell": with_class(source(pick(CLASS, LESSON.released))) + [code(RIGHT_CLASS)],
+    "answer-in-a-new-cell": with_class(source(pick(CLASS, BLANK))) + [code(RIGHT_CLASS)],
     "answer-over-several-cells": inserting(
         "class RegressioneLogistica(Base):\n    pass",
         regressione_logistica=RIGHT_CLASS.replace("RegressioneLogistica", "Base"),
@@ -152,7 +156,7 @@ UNREADABLE = {
     "other-json": ("[1, 2]", "struttura"),
     "deep-json": ("[" * 100_000, "JSON"),
     "other-lesson": (
-        REPOSITORY.lesson("02-regressione-lineare").released,
+        blank_of("02-regressione-lineare"),
         "non è il notebook della",
     ),
     "nothing": ({}, "alcun file"),
@@ -198,7 +202,7 @@ WRONG = {
     "misnamed": with_class(RIGHT_CLASS.replace("RegressioneLogistica", "Logistica")),
 }
 OTHERS = {
-    "blank": LESSON.released,
+    "blank": BLANK,
     "two-versions": {"a.ipynb": cells(), "b.ipynb": with_class(WRONG_CLASS)},
     "answer-under-the-placeholder": inserting(
         prose("Sono separabili."), after=QUESTION, certezza_sospetta="SCRIVI QUI LA TUA RISPOSTA"
@@ -230,29 +234,29 @@ def graded(tmp_path_factory):
     before = snapshot(course.folder("submitted"))
     course.summary = run(course, "docente", "correggi")
     assert snapshot(course.folder("submitted")) == before
-    course.standings = standings(course)
+    course.standings, course.automatic = standings(course), standings(course, automatic_only=True)
     return course
 
 
 @pytest.mark.parametrize("student", RIGHT)
 def test_right_work_in_an_odd_file_earns_everything(graded, student):
     standing = graded.standings[student]
-    assert standing.automatic_points == FULL, standing.result.checks
-    assert standing.result.answers[QUESTION] == MODEL[QUESTION]
-    assert standing.obstacle() == "da valutare a mano"
+    assert standing.score.automatic == FULL, standing.result.failures
+    assert standing.result.answers[QUESTION].split("\n\nappunti.txt")[0] == MODEL[QUESTION]
+    assert standing.score.obstacle == "da valutare a mano"
 
 
 @pytest.mark.parametrize("student", UNREADABLE)
 def test_no_gradable_work_has_a_cause_and_no_mark(graded, student):
     standing = graded.standings[student]
-    assert standing.state == "illeggibile" and standing.mark(automatic_only=True) is None
-    assert UNREADABLE[student][1] in standing.notes
-    assert f"- {student}," in graded.summary
+    assert standing.state == "illeggibile" and graded.automatic[student].score.final is None
+    (line,) = [each for each in graded.summary.splitlines() if each.startswith(f"- {student},")]
+    assert UNREADABLE[student][1] in line
 
 
 @pytest.mark.parametrize("student", WRONG)
 def test_wrong_work_loses_its_own_exercise_only(graded, student):
-    assert graded.standings[student].automatic_points == WITHOUT_CLASS
+    assert graded.standings[student].score.automatic == WITHOUT_CLASS
 
 
 def test_nbgrader_autograde_gives_the_same_results(graded, tmp_path):
@@ -263,8 +267,10 @@ def test_nbgrader_autograde_gives_the_same_results(graded, tmp_path):
     for student in chosen:
         shutil.copytree(graded.folder("submitted", student), course.folder("submitted", student))
     run(course, "nbgrader", "autograde", NAME)
-    found = {student: (each.result, each.marks) for student, each in standings(course).items()}
-    assert found == {s: (graded.standings[s].result, graded.standings[s].marks) for s in chosen}
+    found = {student: (each.result, each.case.marks) for student, each in standings(course).items()}
+    assert found == {
+        s: (graded.standings[s].result, graded.standings[s].case.marks) for s in chosen
+    }
 
 
 def test_statuses(graded):
@@ -277,18 +283,21 @@ def test_statuses(graded):
         "loops": "da controllare",
         "delegates": "da controllare",
         "blank": "da controllare",
-        "two-versions": "da controllare",
+        "two-versions": "in sospeso",
+        "loops-in-fit": "in sospeso",
     }
     assert {student: graded.standings[student].state for student in expected} == expected
 
 
 def test_blank_work_earns_nothing_and_needs_no_hand_marking(graded):
-    assert graded.standings["blank"].mark() == 0
+    assert graded.standings["blank"].score.final == 0
 
 
 def test_a_doubt_between_two_notebooks_holds_the_mark(graded):
     standing = graded.standings["two-versions"]
-    assert standing.automatic_points == FULL and standing.status(True) == "in sospeso"
+    assert (
+        standing.score.automatic == FULL and graded.automatic["two-versions"].status == "in sospeso"
+    )
 
 
 def test_text_under_the_placeholder_is_the_answer(graded):
@@ -314,9 +323,9 @@ def test_feedback_names_errors_with_the_students_line(graded):
 
 
 def test_hidden_checks_and_their_data_are_never_shown(graded):
-    assert graded.standings["tells-hidden-data"].automatic_points < FULL
+    assert graded.standings["tells-hidden-data"].score.automatic < FULL
     for student in ("tells-hidden-data", "wrong"):
-        shown = feedback(graded, student) + json.dumps(graded.standings[student].result.checks)
+        shown = feedback(graded, student) + json.dumps(graded.standings[student].result.failures)
         assert not [
             word
             for word in ("spia[", "[8, ", "seme=", "regressione.Reg", "Griglia")

@@ -3,6 +3,8 @@
 Students' processes load this file, so it imports nothing.
 """
 
+__version__ = "1.1.0"
+
 
 class UserError(Exception):
     """A problem that the user can fix, told in Italian and without a traceback."""

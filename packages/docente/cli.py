@@ -1,17 +1,15 @@
-"""The `docente` command. Each subcommand imports what it needs, so that --help is instant."""
+"""The arguments of `docente`. A command is imported when it runs, so that --help is instant."""
 
 import argparse
 import errno
 import gc
 import io
 import sys
+from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import Any, NoReturn
 
-from . import UserError
-
-if TYPE_CHECKING:
-    from .course import Course
+from . import UserError, __version__
 
 ARGPARSE_IN_ITALIAN = {
     "usage:": "uso:",
@@ -23,6 +21,7 @@ ARGPARSE_IN_ITALIAN = {
     "invalid choice": "scelta non valida",
     "choose from": "scegli tra",
     "expected one argument": "manca il valore",
+    "expected at least one argument": "manca il valore",
     "invalid int value": "non è un numero intero",
     "argument ": "argomento ",
 }
@@ -33,92 +32,100 @@ SYSTEM_ERRORS = {
     errno.ENOTDIR: "non è una cartella",
     errno.ENOSPC: "il disco è pieno",
 }
-
-
-def _here() -> "Course":
-    from .course import Course
-
-    return Course.open(Path.cwd())
-
-
-def nuovo(cartella: Path) -> None:
-    """crea la cartella di un corso, pronta all'uso"""
-    from . import gradebook
-    from .course import Course
-
-    course = Course.create(cartella.resolve())
-    with gradebook.opened(course) as book:
-        for name in course.lesson_names():
-            gradebook.record_lesson(book, course.lesson(name))
-    print(f"Il corso è pronto in {course.root}. La guida è nel file LEGGIMI.md.")
-
-
-def genera(lezioni: list[str]) -> None:
-    """da source/ ricava notebooks/, solutions/ e il registro; i voti restano"""
-    from .generate import generate
-
-    course = _here()
-    generate(course, course.lesson_names(*lezioni))
-
-
-def importa(lezione: str, zip: Path, foglio: Path | None) -> None:
-    """porta in submitted/ le consegne scaricate da Moodle"""
-    from .moodle.importing import import_zip
-
-    course = _here()
-    import_zip(course, course.lesson_names(lezione)[0], zip, foglio)
-
-
-def correggi(lezione: str | None, tutte: bool) -> None:
-    """corregge le consegne, scrive i feedback e il rapporto sulla classe"""
-    from .grading.batch import grade_class
-
-    course = _here()
-    grade_class(course, course.lesson_names(lezione), force=tutte)
-
-
-def voti(lezione: str | None, output: Path, foglio: Path | None, solo_automatici: bool) -> None:
-    """scrive i voti in un CSV, o nel foglio di valutazione di Moodle"""
-    from .export import export
-
-    course = _here()
-    export(course, course.lesson_names(lezione), output, foglio, solo_automatici)
-
-
-def verifica(notebook: Path) -> None:
-    """dà punteggio e consigli per un notebook, da qualunque cartella"""
-    from .self_check import check
-
-    check(notebook)
-
-
-def dispensa(lezioni: list[str], output: Path) -> None:
-    """prepara lo zip per gli studenti, senza soluzioni"""
-    from .bundle import write_bundle
-
-    course = _here()
-    write_bundle(course, course.lesson_names(*lezioni), output)
-
-
-def libro(output: Path, senza_soluzioni: bool) -> None:
-    """costruisce il corso come libro da sfogliare nel browser"""
-    from .book import build
-
-    build(_here(), output, with_solutions=not senza_soluzioni)
-
-
-def esperimento(output: Path, seme: int, dati: Path | None, classe: str | None) -> None:
-    """ripete l'esperimento dell'articolo di Lee, o lo fa sui tuoi dati"""
-    from .experiment import run
-
-    run(output, seme, dati, classe)
-
-
-def demo() -> None:
-    """mostra tutto il percorso su una classe inventata, in una cartella temporanea"""
-    from .demo import run
-
-    run()
+ARGUMENTS: dict[str, dict[str, Any]] = {
+    "cartella": {"type": Path},
+    "notebook": {"type": Path, "metavar": "FILE.ipynb"},
+    "zip": {"type": Path, "help": "lo zip di «Scarica tutte le consegne»"},
+    "lezione": {"help": "il nome della lezione, o il suo numero"},
+    "lezione?": {"nargs": "?", "help": "nome o numero; se manca, tutte"},
+    "lezioni": {"nargs": "*", "help": "nomi o numeri; se mancano, tutte"},
+    "studente": {"help": "email, matricola o nome, anche in parte"},
+    "-o": {"type": Path, "required": True, "help": "dove scrivere"},
+    "-o?": {"type": Path, "metavar": "PAGINA.html", "help": "dove scrivere la pagina"},
+    "--foglio": {"type": Path, "metavar": "CSV", "help": "il foglio di valutazione di Moodle"},
+    "--tutte": {"action": "store_true", "help": "ricorregge anche le consegne invariate"},
+    "--solo-automatici": {"action": "store_true", "help": "ignora le risposte scritte"},
+    "--finale": {"action": "store_true", "help": "il voto di tutto il corso, in trentesimi"},
+    "--sovrascrivi": {"action": "store_true", "help": "sostituisce i voti cambiati in Moodle"},
+    "--parti": {"type": int, "default": 1, "metavar": "N", "help": "divide il lavoro in N pagine"},
+    "--da": {"type": Path, "nargs": "+", "metavar": "FILE", "help": "i voti salvati dalla pagina"},
+    "--ritardo": {
+        "metavar": "REGOLA",
+        "help": "per un ritardo o una bozza: ignora, zero o i punti da togliere",
+    },
+    "--voto": {"metavar": "PUNTI", "help": "il voto della lezione, al posto della somma"},
+    "--conferma": {"action": "store_true", "help": "toglie la sospensione: i punti restano questi"},
+    "--annulla": {
+        "action": "store_true",
+        "help": "dimentica --ritardo, --voto e il voto cambiato in Moodle",
+    },
+    "--senza-soluzioni": {"action": "store_true", "help": "per un corso ancora in svolgimento"},
+    "--seme": {"type": int, "default": 0, "metavar": "N", "help": "seme della suddivisione"},
+    "--dati": {"type": Path, "metavar": "FILE.csv", "help": "i tuoi dati, con intestazione"},
+    "--classe": {"metavar": "COLONNA", "help": "se manca: «class», «classe» o l'ultima"},
+}
+# By command: its module in `commands`, its arguments, and what it does.
+COMMANDS = {
+    "nuovo": ("new", "cartella", "crea la cartella di un corso, pronta all'uso"),
+    "aggiorna": ("update", "", "porta il corso alla versione installata; il tuo lavoro resta"),
+    "genera": (
+        "generate",
+        "lezioni",
+        "da source/ ricava notebooks/, solutions/ e il registro; i voti restano",
+    ),
+    "dispensa": ("bundle", "lezioni -o", "prepara lo zip per gli studenti, senza soluzioni"),
+    "importa": (
+        "import_zip",
+        "lezione zip --foglio",
+        "porta in submitted/ le consegne scaricate da Moodle",
+    ),
+    "correggi": (
+        "grade",
+        "lezione? --tutte",
+        "corregge le consegne, scrive i feedback e il rapporto sulla classe",
+    ),
+    "valuta": (
+        "mark_by_hand",
+        "lezione -o? --parti --da",
+        "scrive la pagina per valutare a mano, o ne registra i voti",
+    ),
+    "decidi": (
+        "decide",
+        "lezione studente --ritardo --voto --conferma --annulla",
+        "decide il caso di uno studente",
+    ),
+    "reclamo": (
+        "complaint",
+        "lezione studente",
+        "mostra codice e valori dei controlli non superati, anche nascosti",
+    ),
+    "voti": (
+        "marks",
+        "lezione? -o --foglio --solo-automatici --finale --sovrascrivi",
+        "scrive i voti in un CSV, o nel foglio di valutazione di Moodle",
+    ),
+    "verifica": (
+        "self_check",
+        "notebook",
+        "dà punteggio e consigli per un notebook, da qualunque cartella",
+    ),
+    "libro": (
+        "book",
+        "lezioni -o --senza-soluzioni",
+        "costruisce il corso come libro da sfogliare nel browser",
+    ),
+    "esperimento": (
+        "experiment",
+        "-o --seme --dati --classe",
+        "ripete l'esperimento dell'articolo di Lee, o lo fa sui tuoi dati",
+    ),
+    "demo": (
+        "demo",
+        "",
+        "mostra tutto il percorso su una classe inventata, in una cartella temporanea",
+    ),
+}
+WORK_ANYWHERE = ("new", "self_check", "experiment", "demo")
 
 
 class Parser(argparse.ArgumentParser):
@@ -137,40 +144,15 @@ def _italian(text: str) -> str:
 
 def _parser() -> Parser:
     parser = Parser(prog="docente", description="Gestisce il corso della cartella corrente.")
+    version = f"docente {__version__}"
+    parser.add_argument("--version", action="version", version=version, help="mostra la versione")
     commands = parser.add_subparsers(required=True, metavar="COMANDO")
-    arguments: dict[str, dict[str, Any]] = {
-        "cartella": {"type": Path},
-        "notebook": {"type": Path, "metavar": "FILE.ipynb"},
-        "zip": {"type": Path, "help": "lo zip di «Scarica tutte le consegne»"},
-        "lezione": {"help": "il nome della lezione, o il suo numero"},
-        "lezione?": {"nargs": "?", "help": "nome o numero; se manca, tutte"},
-        "lezioni": {"nargs": "*", "help": "nomi o numeri; se mancano, tutte"},
-        "-o --output": {"type": Path, "required": True, "help": "dove scrivere"},
-        "--foglio": {"type": Path, "metavar": "CSV", "help": "il foglio di valutazione di Moodle"},
-        "--tutte": {"action": "store_true", "help": "ricorregge anche le consegne invariate"},
-        "--solo-automatici": {"action": "store_true", "help": "ignora le risposte scritte"},
-        "--senza-soluzioni": {"action": "store_true", "help": "per un corso ancora in svolgimento"},
-        "--seme": {"type": int, "default": 0, "metavar": "N", "help": "seme della suddivisione"},
-        "--dati": {"type": Path, "metavar": "FILE.csv", "help": "i tuoi dati, con intestazione"},
-        "--classe": {"metavar": "COLONNA", "help": "se manca: «class», «classe» o l'ultima"},
-    }
-    usage: list[tuple[Any, list[str]]] = [
-        (nuovo, ["cartella"]),
-        (genera, ["lezioni"]),
-        (dispensa, ["lezioni", "-o --output"]),
-        (importa, ["lezione", "zip", "--foglio"]),
-        (correggi, ["lezione?", "--tutte"]),
-        (voti, ["lezione?", "-o --output", "--foglio", "--solo-automatici"]),
-        (verifica, ["notebook"]),
-        (libro, ["-o --output", "--senza-soluzioni"]),
-        (esperimento, ["-o --output", "--seme", "--dati", "--classe"]),
-        (demo, []),
-    ]
-    for run, names in usage:
-        command = commands.add_parser(run.__name__, help=run.__doc__, description=run.__doc__)
-        command.set_defaults(run=run)
-        for name in names:
-            command.add_argument(*name.rstrip("?").split(), **arguments[name])
+    for name, (module, arguments, purpose) in COMMANDS.items():
+        command = commands.add_parser(name, help=purpose, description=purpose)
+        command.set_defaults(module=module)
+        for argument in arguments.split():
+            flags = ["-o", "--output"] if argument.startswith("-o") else [argument.rstrip("?")]
+            command.add_argument(*flags, **ARGUMENTS[argument])
     return parser
 
 
@@ -179,16 +161,21 @@ def main(argv: list[str] | None = None) -> None:
         sys.stdout.reconfigure(errors="replace")
     # Importing nbgrader makes many lasting objects, and collecting among them is wasted time.
     gc.set_threshold(100_000)
-    # jsonschema would spend half of nbgrader's import time on this optional checker of IRIs.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     options = vars(_parser().parse_args(argv))
+    module = options.pop("module")
+    from .io.terminal import printable
+
     try:
-        options.pop("run")(**options)
+        if module not in WORK_ANYWHERE:
+            from .course.folder import Course
+
+            options["course"] = Course.open()
+        import_module(f"{__package__}.commands.{module}").run(**options)
     except UserError as error:
-        sys.exit(f"Errore: {error}")
+        sys.exit(printable(f"Errore: {error}"))
     except OSError as error:
         cause = SYSTEM_ERRORS.get(error.errno or 0, error.strerror or str(error))
-        sys.exit(f"Errore: {error.filename2 or error.filename or 'sistema'}: {cause}.")
+        sys.exit(printable(f"Errore: {error.filename2 or error.filename or 'sistema'}: {cause}."))
     except KeyboardInterrupt:
         print("\nInterrotto. Ripeti il comando per finire.", file=sys.stderr)
         sys.exit(130)

@@ -8,6 +8,7 @@ import pandas as pd
 from scipy import sparse
 
 UNSEEN = -1
+NUMBER_KINDS = ("integer", "floating", "mixed-integer-float", "decimal")
 MISSING = "(mancante)"
 
 
@@ -58,6 +59,13 @@ class Attribute:
         else:
             codes = self.cuts.searchsorted(numbers(column))
         return np.where(column.isna(), self.size - 1 if self.has_missing else UNSEEN, codes)
+
+
+def typed(column: pd.Series) -> pd.Series:
+    """Numbers are numbers, also in a column of objects, beside None or pd.NA."""
+    if column.dtype == object and pd.api.types.infer_dtype(column.dropna()) in NUMBER_KINDS:
+        return column.where(column.notna(), np.nan).astype(float)
+    return column.infer_objects()
 
 
 def is_numeric(column: pd.Series) -> bool:

@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from . import validation
 from .algebra import Matrix
-from .attributes import UNSEEN, Attribute, indicators, is_numeric, numbers, quantile_cuts
+from .attributes import UNSEEN, Attribute, indicators, is_numeric, numbers, quantile_cuts, typed
 from .caim import caim_cuts
 from .logistic import LogisticClassifier, is_separated
 from .loss import Loss
@@ -55,7 +55,7 @@ class TableClassifier(LogisticClassifier):
             cells = np.array(X, dtype=object) if isinstance(X, list) else X
             table = pd.DataFrame(check_array(cells, dtype=None, ensure_all_finite=False))
         validate_data(self, X, reset=reset, skip_check_array=True)
-        return [column.infer_objects() for _, column in table.items()]
+        return [typed(column) for _, column in table.items()]
 
     def _learn(
         self, columns: list[pd.Series], labels: np.ndarray

@@ -1,5 +1,6 @@
 """Comparing a student's values with the expected ones, and naming a known mistake."""
 
+from numbers import Number
 from typing import Any
 
 import numpy as np
@@ -49,8 +50,11 @@ def confronta(
     """Fallisce se `ottenuto` non è `atteso`, e cerca la causa in `errori`.
 
     `errori` associa a una causa il valore che essa produce, oppure una funzione che lo
-    riconosce. `se_non_finito` è la causa da indicare per un NaN o un infinito.
+    riconosce. `se_non_finito` è la causa da indicare per un NaN o un infinito. Oltre ai numeri
+    confronta testi (senza badare a maiuscole e spazi), insiemi, dizionari e liste di questi.
     """
+    if not _is_numeric(atteso):
+        return _compare_plain(atteso, ottenuto, errori or {}, nome, tolleranza)
     expected, got = numeri(atteso), numeri(ottenuto, nome)
     if simili(expected, got, tolleranza):
         return
@@ -77,6 +81,51 @@ def esigi(condizione: Any, esito: str, causa: str = "") -> None:
     """Fallisce con il messaggio `esito` se la condizione è falsa. Non scriverci dati nascosti."""
     if not condizione:
         raise ControlloFallito(esito, causa)
+
+
+def _is_numeric(value: Any) -> bool:
+    if isinstance(value, list | tuple) or getattr(value, "dtype", None) == "O":
+        return all(map(_is_numeric, value)) and len({np.size(item) for item in value}) < 2
+    return isinstance(value, Number) or np.asarray(value).dtype.kind in "biufc"
+
+
+def _alike(expected: Any, got: Any, tolerance: float) -> bool:
+    if isinstance(expected, str):
+        return isinstance(got, str) and got.casefold().split() == expected.casefold().split()
+    if isinstance(expected, dict):
+        same_keys = isinstance(got, dict) and got.keys() == expected.keys()
+        return same_keys and all(_alike(expected[key], got[key], tolerance) for key in expected)
+    if _is_numeric(expected):
+        return _is_numeric(got) and simili(expected, got, tolerance)
+    ordered = list | tuple | np.ndarray
+    is_set = isinstance(expected, set | frozenset)
+    if not (is_set or isinstance(expected, ordered) or hasattr(expected, "to_numpy")):
+        return type(got) is type(expected) and got == expected
+    wanted, found = (
+        each.to_numpy() if hasattr(each, "to_numpy") else each for each in (expected, got)
+    )
+    if not isinstance(found, ordered | set | frozenset if is_set else ordered):
+        return False
+    if is_set:
+        pairs = [[_alike(a, b, tolerance) for b in found] for a in wanted]
+        return len(wanted) == len(found) and all(map(any, pairs))
+    return len(wanted) == len(found) and all(
+        _alike(a, b, tolerance) for a, b in zip(wanted, found, strict=True)
+    )
+
+
+def _compare_plain(expected: Any, got: Any, known: Mistakes, name: str, tolerance: float) -> None:
+    if not _alike(expected, got, tolerance):
+        signs = known.items()
+        causes = (
+            c
+            for c, sign in signs
+            if (sign(got) if callable(sign) else _alike(sign, got, tolerance))
+        )
+        # The expected value stays out of sight: it may be the answer to a closed question.
+        raise ControlloFallito(
+            f"{_capital(name)} non è quello atteso.", next(causes, ""), f"Ottenuto: {got!r:.200}"
+        )
 
 
 def _cause(expected: np.ndarray, got: np.ndarray, known: Mistakes, tolerance: float) -> str:

@@ -7,7 +7,7 @@ import traceback
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 import numpy as np
 
@@ -45,6 +45,9 @@ class ControlloFallito(AssertionError):
             self.causa and f"Causa probabile: {self.causa}.",
         ]
         return "\n".join(filter(None, lines))
+
+    def __reduce__(self) -> tuple[type, tuple[str, ...]]:
+        return ControlloFallito, astuple(self)
 
     def _render_traceback_(self) -> list[str]:
         return str(self).splitlines()

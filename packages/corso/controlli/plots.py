@@ -19,11 +19,21 @@ class Contenuto:
 
 def contenuto(ax: Any) -> Contenuto:
     """Legge gli assi di Matplotlib restituiti da un esercizio; accetta anche la loro figura."""
+    # Under the grader the figure lives in another process, and is read and closed there.
+    found = getattr(ax, "_run_beside", lambda read: read(ax))(_read)
+    if found is None:
+        cause = "manca return ax" if ax is None else ""
+        raise ControlloFallito("La funzione non restituisce gli assi del grafico.", cause)
+    return Contenuto(*found)
+
+
+def _read(ax: Any) -> tuple[np.ndarray, list[np.ndarray], tuple[str, str]] | None:
+    import matplotlib.pyplot as plt
+
     if hasattr(ax, "get_axes") and not hasattr(ax, "get_lines"):
         ax = next(iter(ax.get_axes()), None)
     if not hasattr(ax, "get_lines"):
-        cause = "manca return ax" if ax is None else ""
-        raise ControlloFallito("La funzione non restituisce gli assi del grafico.", cause)
+        return None
     points, lines = [np.empty((0, 2))], []
     for line in ax.get_lines():
         xy = np.asarray(line.get_xydata(), dtype=float)
@@ -41,10 +51,7 @@ def contenuto(ax: Any) -> Contenuto:
             lines += [np.asarray(segment) for segment in collection.get_segments()]
         elif hasattr(collection, "set_offsets") and len(collection.get_sizes()):
             points.append(np.asarray(collection.get_offsets(), dtype=float))
-    if type(ax).__module__.startswith("matplotlib"):
-        import matplotlib.pyplot as plt
-
-        # Otherwise every check would leave a figure in the notebook.
-        plt.close(ax.figure)
+    # Otherwise every check would leave a figure in the notebook.
+    plt.close(ax.figure)
     dots = np.unique(np.vstack(points), axis=0)
-    return Contenuto(dots, lines, (ax.get_xlabel().strip(), ax.get_ylabel().strip()))
+    return dots, lines, (ax.get_xlabel().strip(), ax.get_ylabel().strip())

@@ -3,6 +3,7 @@
 import gc
 import multiprocessing
 import os
+import re
 import shutil
 import signal
 import sys
@@ -12,6 +13,7 @@ from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ProcessPoolExecutor, wait
 from contextlib import suppress
+from importlib import import_module
 from multiprocessing.connection import Connection
 from pathlib import Path
 from types import ModuleType
@@ -20,13 +22,16 @@ from typing import TYPE_CHECKING, Any, Self
 import psutil
 
 from .. import UserError
-from ..lesson import Cell, Lesson
-from ..limits import Limits
+from ..course.lesson import Lesson
+from ..course.settings import Limits
 
 if TYPE_CHECKING:
-    from .result import Result
+    from .result import Graded
 
-Job = tuple[Lesson, Path | list[Cell]]
+# A lesson, and the files handed in or the answers to put in a blank copy of it.
+Job = tuple[Lesson, Path | dict[str, str]]
+PRIVATE = ("docente", "regressione")
+IMPORTED = re.compile(r"^(?:from|import) ([\w.]+)", re.M)
 # Enough for Python and Matplotlib to start; nothing else of the instructor's is passed on.
 KEPT_VARIABLES = (
     "PYTHONPATH",
@@ -39,19 +44,20 @@ ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_
 
 
 class Pool:
-    """Starts on the jobs at once; iterating gives (position, result, notebook) as they end."""
+    """Starts on the jobs at once; iterating gives each position with its `Graded`, as they end."""
 
-    def __init__(self, jobs: list[Job], limits: Limits, course: Path | None = None) -> None:
-        self.limits, self.course = limits, course
+    def __init__(
+        self, jobs: list[Job], limits: Limits, course: Path | None = None, trace: bool = False
+    ) -> None:
+        self.settings = limits, course, trace
         self.queue = deque(enumerate(jobs))
-        self.running: dict[Future[tuple[Result, str]], int] = {}
+        self.running: dict[Future[Graded], int] = {}
         cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
         self.workers = min(cores, 1 + len(jobs) // 4)
         context = multiprocessing.get_context("spawn")
         lifeline, self.holder = context.Pipe(duplex=False)
-        imports = {line for lesson, _ in jobs for line in lesson.imports}
-        modules = sorted({line.split()[1].rstrip(",") for line in imports})
-        self.executor = ProcessPoolExecutor(self.workers, context, _prepare, (lifeline, modules))
+        modules = _modules({lesson for lesson, _ in jobs})
+        self.executor = ProcessPoolExecutor(self.workers, context, _prepare, (lifeline, *modules))
         # Otherwise every worker would import the script that started the run, nbgrader's too.
         script, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
         try:
@@ -70,21 +76,30 @@ class Pool:
         if isinstance(error, BrokenExecutor):
             raise UserError("Un processo di correzione è stato terminato: ripeti il comando.")
 
-    def __iter__(self) -> Iterator[tuple[int, "Result", str]]:
+    def __iter__(self) -> Iterator[tuple[int, "Graded"]]:
         while self.running:
             for future in wait(self.running, return_when=FIRST_COMPLETED).done:
                 position = self.running.pop(future)
                 self._feed()
-                yield position, *future.result()
+                yield position, future.result()
 
     def _feed(self) -> None:
         while self.queue and len(self.running) < 4 * self.workers:
             position, job = self.queue.popleft()
-            self.running[self.executor.submit(_grade, *job, self.limits, self.course)] = position
+            self.running[self.executor.submit(_grade, *job, *self.settings)] = position
 
 
-def _grade(*arguments: Any) -> tuple["Result", str]:
-    from .result import INTERNAL_ERROR, Result
+def _modules(lessons: set[Lesson]) -> tuple[list[str], list[str]]:
+    """What the students' processes will import, and what the judge will."""
+    cells = [cell for each in lessons for notebook in each.notebooks for cell in notebook.cells]
+    given = "\n".join(c.solved for c in cells if c.is_setup or (c.is_answer and c.is_code))
+    public = {name for name in IMPORTED.findall(given) if not name.startswith(PRIVATE)}
+    checks = "\n".join(cell.full for cell in cells if cell.is_check)
+    return sorted(public), [name for name in PRIVATE if name in IMPORTED.findall(checks)]
+
+
+def _grade(*arguments: Any) -> "Graded":
+    from .result import INTERNAL_ERROR, Graded, Result
     from .worker import grade
 
     try:
@@ -93,10 +108,10 @@ def _grade(*arguments: Any) -> tuple["Result", str]:
         raise
     except Exception as error:
         # Whatever one submission does, the others are graded.
-        return Result(unreadable=f"{INTERNAL_ERROR} ({type(error).__name__})."), ""
+        return Graded(Result(unreadable=f"{INTERNAL_ERROR} ({type(error).__name__})."))
 
 
-def _prepare(lifeline: Connection, modules: list[str]) -> None:
+def _prepare(lifeline: Connection, public: list[str], private: list[str]) -> None:
     # The warm parent's socket goes in here, and a socket's path has about 100 characters.
     too_long = os.name == "posix" and len(tempfile.gettempdir()) > 50
     scratch = tempfile.mkdtemp(prefix="docente-", dir="/tmp" if too_long else None)
@@ -111,19 +126,20 @@ def _prepare(lifeline: Connection, modules: list[str]) -> None:
     os.environ.clear()
     os.environ.update(kept | ONE_THREAD, HOME=scratch, TMPDIR=scratch, MPLCONFIGDIR=fonts)
     os.environ.update(MPLBACKEND="agg", PYTHONHASHSEED="0", PYTHONUTF8="1")
+    os.environ["NBGRADER_EXECUTION"] = "autograde"
     tempfile.tempdir = scratch
     os.chdir(scratch)
-    sys.argv, sys.modules["__main__"] = ["docente"], ModuleType("__main__")
+    sys.argv = ["docente"]
     if sys.platform != "win32":
         from multiprocessing import forkserver
 
-        public = [name for name in modules if not name.startswith(("regressione", "docente"))]
-        ours = [f"{__package__}.session", "corso.dati", "corso.figure", f"{__package__}.student"]
+        ours = [f"{__package__}.execution.{name}" for name in ("session", "student")]
+        ours += ["corso.dati", "corso.figure"] * ("corso" in public)
         forkserver.set_forkserver_preload(public + ours)
         forkserver.ensure_running()
     gc.disable()
-    import regressione  # noqa: F401
-
+    for name in [*private, f"{__package__}.worker"]:
+        import_module(name)
     # The libraries' objects are never garbage, so the collector need not walk them.
     gc.freeze()
     gc.enable()

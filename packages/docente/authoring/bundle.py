@@ -1,0 +1,37 @@
+"""The students' zip: notebooks, `corso`, and what installs them."""
+
+from pathlib import Path
+
+from ..course.folder import PACKAGE, PACKAGED
+from ..course.lesson import Lesson
+from ..io import archives
+from . import versions
+
+TOP = "corso-regressione"
+TEMPLATES = Path(__file__).with_name("templates")
+GUIDES = {
+    "LEGGIMI.md": "docs/studenti.md",
+    "GLOSSARIO.md": "docs/glossario.md",
+    "LICENSE": "LICENSE",
+}
+
+
+def folder_of(lesson: Lesson) -> str:
+    """A lesson that is more than one notebook gets a folder of its own."""
+    is_alone = [each.name for each in lesson.notebooks] == [lesson.name] and not lesson.files
+    return "lezioni" if is_alone else f"lezioni/{lesson.name}"
+
+
+def bundle(lessons: list[Lesson]) -> bytes:
+    # From the masters: a copy in notebooks/ may have been solved to try it out.
+    entries = {
+        f"{folder_of(lesson)}/{name}": data
+        for lesson in lessons
+        for name, data in versions.for_students(lesson).items()
+    }
+    entries |= {
+        p.relative_to(PACKAGE.parent).as_posix(): p.read_bytes() for p in versions.kit_files()
+    }
+    entries |= {path.stem: path.read_bytes() for path in TEMPLATES.glob("bundle/*.txt")}
+    entries |= {name: (PACKAGED / original).read_bytes() for name, original in GUIDES.items()}
+    return archives.pack({f"{TOP}/{name}": data for name, data in entries.items()})

@@ -1,0 +1,121 @@
+"""Copies the installed release's lessons into a course folder, sparing the instructor's work."""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from .. import UserError
+from ..course import master
+from ..course.folder import PACKAGED, Course
+from ..course.settings import CONFIG
+from ..io import files
+from ..results import gradebook
+from . import generate
+
+GUIDE = "LEGGIMI.md"
+# What `docente nuovo` installed before it kept a list.
+FORMAT_1 = Path(__file__).with_name("format-1.json")
+Digests = dict[str, str]
+
+
+@dataclass
+class Updated:
+    added: list[str] = field(default_factory=list)
+    replaced: list[str] = field(default_factory=list)
+    # By lesson, why it stays as it is.
+    left: dict[str, str] = field(default_factory=dict)
+
+
+def create(root: Path) -> Course:
+    if root.exists() and (root.is_file() or any(root.iterdir())):
+        raise UserError(f"{root} esiste già e non è una cartella vuota.")
+    files.write(root / CONFIG, (PACKAGED / CONFIG).read_bytes())
+    course = Course.open(root)
+    for name in ("submitted", "exchange"):
+        (root / name).mkdir()
+    files.write_json(course.state("installate.json"), {})
+    return course
+
+
+def update(course: Course) -> Updated:
+    if course.root == PACKAGED:
+        raise UserError("Questa cartella è la versione installata: si aggiorna con git.")
+    listing, done = course.state("installate.json"), Updated()
+    installed: dict[str, Digests] = files.read_json(listing, None)
+    if installed is None:
+        installed = files.read_json(FORMAT_1, {})
+    with gradebook.opened(course) as book:
+        marked = {each.name for each in book.assignments if each.submissions}
+    for folder in sorted((PACKAGED / "source").glob("[!.]*/")):
+        name, target = folder.name, course.folder("source", folder.name)
+        new, old, own = _digests(folder), installed.get(name), _digests(target)
+        if old is not None and not own:
+            continue
+        if _notebooks(new).items() <= own.items() and all(
+            own.get(n, new[n]) == new[n] for n in new
+        ):
+            _install(course, folder, set(new) - set(own), set())
+        elif own and (
+            old is None or any(own.get(n) != old.get(n) for n in {*old, *own.keys() & new})
+        ):
+            done.left[name] = "l'hai modificata"
+            continue
+        elif own and (name in marked or course.students(name)):
+            done.left[name] = "ha già delle consegne"
+            continue
+        else:
+            _install(course, folder, set(new), set(old or {}) - set(new))
+            (done.replaced if own else done.added).append(name)
+        installed[name] = new
+        files.write_json(listing, installed)
+    guide, shipped = course.root / GUIDE, PACKAGED / "docs/docenti.md"
+    if not guide.exists() or {GUIDE: _digest(guide)} == installed.get(GUIDE):
+        files.write(guide, shipped.read_bytes())
+        installed[GUIDE] = {GUIDE: _digest(guide)}
+    elif _digest(guide) != _digest(shipped):
+        done.left[GUIDE] = "l'hai modificata"
+    files.write_json(listing, installed)
+    return done
+
+
+def _install(course: Course, folder: Path, wanted: set[str], dropped: set[str]) -> None:
+    target = course.folder("source", folder.name)
+    for name in wanted:
+        files.write(target / name, (folder / name).read_bytes())
+    for name in dropped:
+        (target / name).unlink()
+    # The release's solved notebooks spare this course from running them again.
+    solved = PACKAGED / "solutions" / folder.name
+    if generate.is_stale(course, course.lesson(folder.name)):
+        generate.write_solved(
+            course, folder.name, {n: (solved / n).read_bytes() for n in _digests(solved)}
+        )
+
+
+def _notebooks(digests: Digests) -> Digests:
+    return {name: digest for name, digest in digests.items() if name.endswith(".ipynb")}
+
+
+def _digests(folder: Path) -> Digests:
+    paths = {
+        path.relative_to(folder).as_posix(): path for path in folder.rglob("*") if path.is_file()
+    }
+    return {
+        n: _digest(p) for n, p in paths.items() if not any(part[0] == "." for part in n.split("/"))
+    }
+
+
+def _digest(path: Path) -> str:
+    """Running a master, or only saving it, is not editing it."""
+    if path.suffix != ".ipynb":
+        return files.digest([path.read_bytes()])
+    cells = [
+        [
+            cell.cell_type,
+            cell.source,
+            cell.metadata.get("nbgrader"),
+            cell.metadata.get("tags") or [],
+        ]
+        for cell in master.load(path).cells
+    ]
+    return files.digest([json.dumps(cells, sort_keys=True)])

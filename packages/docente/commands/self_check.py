@@ -1,0 +1,64 @@
+"""`docente verifica`: the mark and the advice for one notebook, with no gradebook."""
+
+import textwrap
+from pathlib import Path
+
+from .. import UserError
+from ..course.folder import PACKAGED, Course
+from ..course.lesson import Lesson
+from ..course.settings import CONFIG
+from ..grading.execution import sandbox
+from ..grading.pool import Pool
+from ..grading.submission import reading
+from ..io import terminal
+from ..io.italian import number
+from ..results import score
+
+
+def run(notebook: Path) -> None:
+    if not notebook.is_file():
+        raise UserError(f"Non trovo il file {notebook}.")
+    course = Course.open(Path() if Path(CONFIG).is_file() and Path("source").is_dir() else PACKAGED)
+    lesson = _lesson_of(course, notebook)
+    with Pool(
+        [(lesson, notebook.resolve())], sandbox.where_possible(course.limits), course.root
+    ) as pool:
+        ((_, graded),) = pool
+    result = graded.result
+    if result.unreadable:
+        raise UserError(result.unreadable)
+    terminal.say(lesson.title, *(note for note in result.notes if "con il nome" not in note))
+    found = score.of_checks(lesson, result)
+    for name, exercise in lesson.exercises.items():
+        if exercise.by_hand:
+            terminal.say(
+                f"\n{exercise.title}: confronta la tua risposta con la traccia nelle soluzioni."
+            )
+        if checks := {check.name: check.points or 0 for check in exercise.checks}:
+            terminal.say(
+                f"\n{exercise.title}: "
+                f"{number(found.of_cells(checks))}/{number(sum(checks.values()))}"
+            )
+        failures = [str(failure) for check in checks if (failure := result.failure(check))]
+        for advice in dict.fromkeys(filter(None, [result.cell_errors.get(name), *failures])):
+            terminal.say("  - " + textwrap.indent(advice, "    ").lstrip())
+    most, by_hand = lesson.automatic_points, lesson.points - lesson.automatic_points
+    others = f" Le risposte scritte valgono gli altri {number(by_hand)}." * bool(by_hand)
+    terminal.say(f"\nPunti automatici: {number(found.automatic)}/{number(most)}.{others}")
+
+
+def _lesson_of(course: Course, notebook: Path) -> Lesson:
+    """With only the notebook that this one is a copy of."""
+    upload = reading.read(notebook, course.limits.consegna_mb)
+    if not upload.notebooks:
+        raise UserError(upload.problems.get(notebook.name) or " ".join(upload.problems.values()))
+    cells = [cell for each in upload.notebooks.values() for cell in each]
+    best, likeness = None, 0
+    for name in course.lesson_names():
+        lesson = course.lesson(name)
+        for each in lesson.notebooks:
+            if (found := reading.likeness(each, cells)) > likeness:
+                best, likeness = Lesson(name, [each], lesson.files, lesson.editable), found
+    if not best:
+        raise UserError(f"{notebook} non è il notebook di una lezione del corso.")
+    return best

@@ -1,0 +1,1 @@
+"""A course as it lies in its folder: settings, lessons, and who attends."""

@@ -1,0 +1,168 @@
+"""The judge's hold on one student's process: starting it, calling it, and ending it."""
+
+import builtins
+import io
+import multiprocessing
+import os
+import pickle
+import tempfile
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from types import FunctionType, MethodType
+from typing import Any
+
+import numpy as np
+
+from ... import UserError
+from ...course.settings import Limits
+from ...io import files
+from . import sandbox, wire
+from .guard import Guard
+from .stand_in import StandIn
+
+CONTEXT: Any = multiprocessing.get_context("forkserver" if os.name == "posix" else "spawn")
+LARGEST_REPLY = 64 * 2**20
+CRASH = "fa terminare Python (uscita forzata, memoria esaurita o risultato troppo grande)"
+
+
+class Stopped(BaseException):
+    """The student's code broke a limit. Not an Exception, so that no check can swallow it."""
+
+
+@dataclass
+class Room:
+    """Where a student's code runs."""
+
+    limits: Limits
+    course: Path | None
+    files: Mapping[str, Path | bytes]
+    # All of the student's code: nothing else may be quoted back as one of its lines.
+    code: str
+
+
+def _start_student(*arguments: Any) -> None:
+    from . import student
+
+    student.main(*arguments)
+
+
+class Session:
+    def __init__(self, room: Room) -> None:
+        self.room, self.alive = room, True
+        self.callbacks: list[Any] = []
+        self.scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+        for name, content in room.files.items():
+            # A student's file and a given folder may have one name.
+            with suppress(FileExistsError, IsADirectoryError, NotADirectoryError):
+                files.lay_out(Path(self.scratch.name), {name: content})
+        self.given_files = self._listing()
+        self.connection, theirs = CONTEXT.Pipe()
+        readable = sandbox.readable_paths(room.course) if room.limits.isolamento else []
+        arguments = theirs, self.scratch.name, room.limits, readable
+        self.child = CONTEXT.Process(target=_start_student, args=arguments)
+        self.child.start()
+        theirs.close()
+        # No student's code has run yet: a failure here is the machine's, and must not be a mark.
+        if problem := self.connection.recv_bytes():
+            raise UserError(f"Non riesco a isolare il codice degli studenti: {problem.decode()}")
+        self.guard = Guard(self.child.pid, room.limits, Path(self.scratch.name))
+        self.guard.start()
+        self.begin()
+
+    def begin(self, watch: bool = False, strict: bool = False) -> None:
+        """Starts on a cell or check. `watch` looks for solvers, `strict` for misleading copies."""
+        self.watch, self.is_strict = watch, strict
+        self.used_solver = self.is_blurred = False
+        self.machine_error: Exception | None = None
+        self.copies = wire.Copies()
+
+    def ask(self, action: str, *arguments: Any) -> Any:
+        passed = [*arguments[1], *arguments[2].values()] if action == "call" else []
+        asked = arguments[-1] if action in ("lookup", "getattr") else ""
+        while True:
+            kind, value, changed = self._exchange(action, arguments)
+            for position, item in changed:
+                wire.overwrite(passed[position], item)
+            if self.is_strict:
+                self.copies.add(*passed, value)
+            if kind == "value":
+                return value
+            if kind == "error":
+                raise self._exception(value, asked)
+            number, args, kwargs = value
+            try:
+                action, arguments = "return", (self.callbacks[number](*args, **kwargs),)
+            except Exception:
+                # In a kernel the student's code would have had the chance to catch it.
+                self.is_blurred = True
+                raise
+
+    def settle(self) -> bool:
+        """Ends a check. Says whether a single kernel might have given another verdict."""
+        is_blurred = self.ask("settle") is True or self.is_blurred or self.copies.have_changed()
+        return is_blurred or not self.given_files.items() <= self._listing().items()
+
+    def close(self) -> None:
+        self.alive = False
+        self.guard.closing.set()
+        self.guard.join()
+        self.child.kill()
+        self.child.join()
+        self.connection.close()
+        self.scratch.cleanup()
+
+    def _listing(self) -> dict[str, int]:
+        """When each given file was last written."""
+        paths = {name: Path(self.scratch.name, name) for name in self.room.files}
+        return {name: path.stat().st_mtime_ns for name, path in paths.items() if path.is_file()}
+
+    def _exchange(self, action: str, arguments: tuple[Any, ...]) -> tuple[str, Any, Any]:
+        request = io.BytesIO()
+        pickler = _Requests(request)
+        pickler.session = self
+        pickler.dump((action, self.watch, self.is_strict, arguments))
+        self.guard.waiting = True
+        try:
+            self.connection.send_bytes(request.getvalue())
+            reply = self.connection.recv_bytes(LARGEST_REPLY)
+            kind, value, changed, used_solver = wire.loads(reply, lambda n: StandIn(self, int(n)))
+            self.used_solver |= used_solver is True
+        except Exception:
+            self.alive = False
+            raise Stopped(self.guard.breach or CRASH) from None
+        finally:
+            self.guard.waiting = False
+        if self.guard.breach:
+            raise Stopped(self.guard.breach)
+        return kind, value, changed
+
+    def _exception(self, told: dict[str, Any], asked: str) -> Exception:
+        """Only the message may carry free text: the rest must occur in the student's source."""
+        known = getattr(builtins, told["kind"], None) or getattr(np.linalg, told["kind"], None)
+        if not (isinstance(known, type) and issubclass(known, Exception)):
+            known = RuntimeError
+        error: Any = known.__new__(known)
+        error.args = (str(told["message"]),) if told["message"] else ()
+        line, error.cell_line = told["students_line"], int(told["cell_line"])
+        error.students_line = line[:200] if line in self.room.code else ""
+        if isinstance(error, NameError | AttributeError):
+            error.name = asked
+        self.is_blurred |= not told["is_plain"]
+        if told["may_be_the_machine"]:
+            self.machine_error = error
+        return error
+
+
+class _Requests(pickle.Pickler):
+    session: Session
+
+    def persistent_id(self, item: Any) -> tuple[str, int] | None:
+        if type(item) is StandIn:
+            return "object", item._number
+        is_function = type(item) in (FunctionType, MethodType)
+        if is_function and str(item.__module__).startswith(("__main__", "regressione")):
+            self.session.callbacks.append(item)
+            return "callback", len(self.session.callbacks) - 1
+        return None

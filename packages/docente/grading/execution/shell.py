@@ -1,0 +1,116 @@
+"""IPython as a kernel runs it, with nobody watching. Part of the student's process."""
+
+import dis
+import io
+import sys
+import traceback
+from bdb import BdbQuit
+from types import CodeType, ModuleType
+from typing import Any
+
+import matplotlib.pyplot as plt
+from IPython.core.displayhook import DisplayHook
+from IPython.core.error import UsageError
+from IPython.core.interactiveshell import InteractiveShell
+from traitlets.config import Config
+
+CELL = "<ipython-input"
+# A missing package or file, no keyboard, no network, no new processes, a limit on memory.
+OF_THE_MACHINE = (ImportError, OSError, EOFError, BdbQuit, UsageError, MemoryError)
+
+
+def may_be_the_machine(error: BaseException | None) -> bool:
+    """Whether the same code could work on its author's computer."""
+    if error is None:
+        return False
+    if isinstance(error, AttributeError):
+        # Libraries drop names from one version to the next.
+        return isinstance(error.obj, ModuleType) or type(error.obj).__module__.startswith("pandas")
+    return isinstance(error, OF_THE_MACHINE) or may_be_the_machine(error.__cause__)
+
+
+class Unseen(DisplayHook):
+    def compute_format_data(self, result: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        return {}, {}
+
+    def write_output_prompt(self) -> None: ...
+
+
+class Shell(InteractiveShell):
+    """Steps over a statement that fails because this is not the student's machine."""
+
+    is_lenient = True
+    # The first line of each statement stepped over in this cell, and all the names left unbound.
+    skipped: list[int] = []
+    unbound: set[str] = set()
+
+    async def run_code(
+        self, code_obj: CodeType, result: Any = None, *, async_: bool = False
+    ) -> bool:
+        failed = await super().run_code(code_obj, result, async_=async_)
+        error = result and result.error_in_exec
+        if not (failed and self.is_lenient and isinstance(error, Exception)):
+            return failed
+        mentioned = {*code_obj.co_names, getattr(error, "name", None)}
+        if isinstance(error, MemoryError) or not (
+            may_be_the_machine(error) or mentioned & self.unbound
+        ):
+            return True
+        stores = [each for each in dis.get_instructions(code_obj) if each.opname == "STORE_NAME"]
+        self.unbound |= {each.argval for each in stores} - set(self.user_ns)
+        self.skipped.append(cell_line(error))
+        result.error_in_exec = None
+        return False
+
+    def enable_matplotlib(self, gui: str | None = None) -> tuple[None, str]:
+        return None, "agg"
+
+    def getoutput(self, *args: Any, **kwargs: Any) -> Any:
+        raise PermissionError("alla correzione non si avviano altri programmi")
+
+    def init_virtualenv(self) -> None: ...
+    def showtraceback(self, *args: Any, **kwargs: Any) -> None: ...
+    def showsyntaxerror(self, *args: Any, **kwargs: Any) -> None: ...
+    def ask_exit(self) -> None: ...
+    def system(self, cmd: str) -> None: ...
+
+    def run(self, code: str, lenient: bool) -> Any:
+        """The value of the last expression."""
+        self.skipped, self.is_lenient = [], lenient
+        outcome = self.run_cell(code, store_history=True)
+        plt.close("all")
+        outcome.raise_error()
+        return outcome.result
+
+
+class Complaints(io.TextIOBase):
+    """Standard error during a check. nbgrader fails a check that writes there; a warning or a
+    print in the student's code costs nothing."""
+
+    heard = False
+
+    def write(self, text: str) -> int:
+        files = [frame.f_code.co_filename for frame, _ in traceback.walk_stack(sys._getframe())]
+        cells = {name for name in files if name.startswith(CELL)}
+        self.heard |= len(cells) == 1 and not any(name.endswith("warnings.py") for name in files)
+        return len(text)
+
+
+def _cell_frames(error: BaseException) -> list[traceback.FrameSummary]:
+    return [f for f in traceback.extract_tb(error.__traceback__) if f.filename.startswith(CELL)]
+
+
+def cell_line(error: BaseException) -> int:
+    """Where the cell that was running had got to."""
+    return next((frame.lineno or 0 for frame in _cell_frames(error)), 0)
+
+
+def students_line(error: BaseException) -> str:
+    lines = [error.text] if isinstance(error, SyntaxError) else []
+    return (([frame.line for frame in _cell_frames(error)] + lines or [""])[-1] or "").strip()
+
+
+plt.switch_backend("agg")
+# In a notebook, showing the figures also closes them.
+plt.show = lambda *args, **kwargs: plt.close("all")
+shell = Shell.instance(config=Config(HistoryManager={"enabled": False}), displayhook_class=Unseen)

@@ -1,0 +1,220 @@
+"""The student's process: runs cells, then answers the judge's calls.
+
+The warm parent imports this module once and forks a process for each sitting. It never holds a
+master, a hidden test or `regressione`.
+"""
+
+import gc
+import io
+import operator
+import os
+import pickle
+import random
+import signal
+import sys
+import tempfile
+import traceback
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stderr
+from itertools import islice
+from multiprocessing.connection import Connection
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+
+from corso.controlli.failure import known_class
+
+from ...course.settings import Limits
+from . import sandbox, tracing, wire
+from .shell import Complaints, cell_line, may_be_the_machine, shell, students_line
+
+# Where an exercise must be the student's own work, these may not do the job.
+SOLVERS = (
+    *(f"sklearn.{name}" for name in ("linear_model", "model_selection", "metrics", "calibration")),
+    *(f"sklearn.{name}" for name in ("svm", "neural_network", "preprocessing._encoders")),
+    *(f"statsmodels.{name}" for name in ("regression", "discrete", "genmod")),
+    "scipy.optimize",
+)
+
+
+class Student:
+    def __init__(self, connection: Connection) -> None:
+        self.connection = connection
+        self.objects: dict[int, Any] = {}
+        self.copies, self.notes = wire.Copies(), tracing.Notes()
+        self.used_solver = self.is_blurred = False
+        self.changed: list[tuple[int, Any]] = []
+        self.actions: dict[str, Callable[..., Any]] = {
+            "run": self.run,
+            "check": self.check,
+            "skipped": lambda: shell.skipped,
+            "notes": self.notes.latest,
+            "settle": self.settle,
+            "lookup": lookup,
+            "call": self.call,
+            "getattr": getattr,
+            "setattr": setattr,
+            "getitem": operator.getitem,
+            "iter": lambda item: (each for each in item),
+            "next": lambda iterator: list(islice(iterator, 1)),
+            "len": len,
+            "bool": bool,
+            "array": lambda item: np.asarray(item.toarray() if hasattr(item, "toarray") else item),
+        }
+
+    def serve(self) -> Any:
+        """Answers requests until the judge returns the value of a callback."""
+        while True:
+            unpickler = Requests(io.BytesIO(self.connection.recv_bytes()))
+            unpickler.student = self
+            try:
+                action, watch, is_strict, arguments = unpickler.load()
+                if action == "return":
+                    return arguments[0]
+                if is_strict and action == "call":
+                    self.copies.add(*arguments[1], *arguments[2].values())
+                with self.watching(watch):
+                    value = self.actions[action](*arguments)
+                if is_strict:
+                    self.copies.add(value)
+                self.send("value", value)
+            except BaseException as error:
+                self.send("error", describe(error))
+
+    def send(self, kind: str, value: Any) -> None:
+        changed, self.changed = self.changed, []
+        reply = [kind, value, changed, self.used_solver]
+        self.connection.send_bytes(wire.dumps(reply, self.refer, self.blur))
+        self.used_solver = False
+
+    def refer(self, item: Any) -> int:
+        self.objects[id(item)] = item
+        return id(item)
+
+    def blur(self) -> None:
+        self.is_blurred = True
+
+    def run(self, code: str) -> list[int]:
+        shell.run(code, lenient=True)
+        return shell.skipped
+
+    def check(self, code: str) -> Any:
+        """Runs a check here, as nbgrader would."""
+        self.notes.clear()
+        shell.user_ns[tracing.NOTE] = self.notes
+        with redirect_stderr(Complaints()) as stream:
+            value = shell.run(code, lenient=False)
+        assert not stream.heard, "il controllo ha scritto su stderr"
+        return value if isinstance(value, int | float | np.number) else None
+
+    def call(self, function: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        copied = [
+            (position, item, wire.state(item))
+            for position, item in enumerate([*args, *kwargs.values()])
+            if id(item) not in self.objects and not isinstance(item, wire.SCALARS)
+        ]
+        try:
+            return function(*args, **kwargs)
+        finally:
+            changed = [(at, item) for at, item, before in copied if wire.state(item) != before]
+            self.is_blurred |= bool(changed)
+            self.changed = [(at, item) for at, item in changed if isinstance(item, wire.MUTABLE)]
+
+    def settle(self) -> bool:
+        """Ends a check as a kernel ends a cell, and says if copies have misled the judge."""
+        plt.close("all")
+        is_blurred, self.is_blurred = self.is_blurred, False
+        return self.copies.have_changed() or is_blurred
+
+    def callback(self, number: int) -> Callable[..., Any]:
+        """A function defined in a check: it stays with the judge, and is called from here."""
+
+        def call(*args: Any, **kwargs: Any) -> Any:
+            self.send("callback", [number, args, kwargs])
+            return self.serve()
+
+        return call
+
+    @contextmanager
+    def watching(self, watch: bool) -> Iterator[None]:
+        def notice(frame: Any, *_: Any) -> None:
+            if str(frame.f_globals.get("__name__")).startswith(SOLVERS):
+                # Importing a solver runs its code too, and is allowed.
+                callers = (caller.f_code.co_name for caller, _ in traceback.walk_stack(frame))
+                self.used_solver = self.used_solver or "_find_and_load" not in callers
+
+        sys.settrace(notice if watch else None)
+        # An interrupt that comes between two requests has nothing to stop.
+        idle = signal.signal(signal.SIGINT, signal.default_int_handler)
+        try:
+            with warnings.catch_warnings():
+                yield
+        finally:
+            signal.signal(signal.SIGINT, idle)
+            sys.settrace(None)
+
+
+class Requests(pickle.Unpickler):
+    """The judge is trusted, so its side of the talk may be pickled."""
+
+    student: Student
+
+    def persistent_load(self, pid: tuple[str, int]) -> Any:
+        kind, number = pid
+        return self.student.objects[number] if kind == "object" else self.student.callback(number)
+
+
+def lookup(name: str) -> Any:
+    if name not in shell.user_ns:
+        raise NameError(f"name '{name}' is not defined", name=name)
+    return shell.user_ns[name]
+
+
+def describe(error: BaseException) -> dict[str, Any]:
+    kind = known_class(error)
+    is_plain = type(error) is kind and [type(each) for each in error.args] in ([], [str])
+    said = traceback.format_exception_only(error)[-1].partition(": ")[2].strip()
+    return {
+        "kind": kind.__name__,
+        "message": ("".join(error.args) if is_plain else said)[:5000],
+        "students_line": students_line(error),
+        "cell_line": cell_line(error),
+        "may_be_the_machine": may_be_the_machine(error),
+        "is_plain": is_plain,
+    }
+
+
+def main(connection: Connection, scratch: str, limits: Limits, readable: list[str]) -> None:
+    silence = os.open(os.devnull, os.O_RDWR)
+    for stream in range(3):
+        os.dup2(silence, stream)
+    if os.name == "posix":
+        os.closerange(3, connection.fileno())
+        os.closerange(connection.fileno() + 1, 4096)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    sys.stdin = io.StringIO()
+    sys.modules["__main__"] = shell.user_module
+    os.chdir(scratch)
+    sys.path.insert(0, "")
+    sys.dont_write_bytecode = True
+    tempfile.tempdir = os.environ["HOME"] = scratch
+    # The same submission gets the same mark, even if it draws numbers without a seed.
+    random.seed(0)
+    np.random.seed(0)
+    try:
+        sandbox.limit_resources(limits)
+        if limits.isolamento:
+            sandbox.confine(readable, scratch)
+        connection.send_bytes(b"")
+        Student(connection).serve()
+    except Exception as error:
+        connection.send_bytes(repr(error).encode())
+    finally:
+        os._exit(0)
+
+
+if sandbox.available():
+    sandbox.syscalls()
+gc.freeze()

@@ -1,0 +1,1 @@
+"""What is made of the verdicts: the score, the gradebook, and the pages that show them."""

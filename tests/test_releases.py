@@ -1,0 +1,36 @@
+"""What users stored with an earlier release gives the same marks. releases/ has one course each."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+from support import NAME, read_csv, run
+
+RELEASES = Path(__file__).with_name("releases")
+
+
+@pytest.fixture
+def stored(tmp_path):
+    shutil.unpack_archive(RELEASES / "format-1.zip", tmp_path)
+    return tmp_path
+
+
+@pytest.mark.parametrize("without_autograded", [False, True])
+def test_a_course_of_format_1_keeps_its_marks(stored, without_autograded):
+    if without_autograded:
+        shutil.rmtree(stored / "autograded")
+    run(stored, "docente", "correggi")
+    run(stored, "docente", "voti", "-o", "voti.csv")
+    expected, found = (read_csv(stored / name, ";") for name in ("attesi.csv", "voti.csv"))
+    same = [column for column in expected[0] if column != "note"]
+    assert [[row[c] for c in same] for row in found] == [[row[c] for c in same] for row in expected]
+
+    run(stored, "docente", "voti", "--foglio", "foglio.csv", "-o", "moodle.csv")
+    assert read_csv(stored / "moodle.csv") == read_csv(stored / "attesi-moodle.csv")
+    page = stored / "feedback/studente02@example.org" / NAME / f"{NAME}.html"
+    assert "Commento 2" in page.read_text()
+
+
+def test_a_half_solved_notebook_of_format_1_is_graded_by_todays_masters(stored, tmp_path_factory):
+    half = stored / "submitted/studente03@example.org" / NAME / "a metà.ipynb"
+    assert "14/26" in run(tmp_path_factory.mktemp("altrove"), "docente", "verifica", half)
