@@ -137,9 +137,7 @@ def passed_in_a_kernel(case):
     }
 
 
-def compare(course, habits):
-    """Yields each habit's label, how the two graders compare on it, and the engine's result."""
-    cases = [case(course, label, habit) for label, habit in habits.items()]
+def graded(course, cases):
     with tempfile.TemporaryDirectory() as folder:
         for position, each in enumerate(cases):
             text = notebook_text(each.cells, each.lesson.notebooks[0].metadata).encode()
@@ -148,11 +146,18 @@ def compare(course, habits):
             )
         jobs = [(each.lesson, Path(folder, str(at))) for at, each in enumerate(cases)]
         with Pool(jobs, course.limits) as pool:
-            graded = dict(pool)
+            return [each.result for _, each in sorted(pool)]
+
+
+def compare(course, habits):
+    """Yields each habit's label, how the two graders compare on it, and the engine's result."""
+    cases = [case(course, label, habit) for label, habit in habits.items()]
+    results = graded(course, cases)
     with ThreadPoolExecutor(2) as kernels:
-        for position, theirs in enumerate(kernels.map(passed_in_a_kernel, cases)):
-            result = graded[position].result
-            yield cases[position].label, _verdict(cases[position], theirs, result), result
+        for each, theirs, result in zip(
+            cases, kernels.map(passed_in_a_kernel, cases), results, strict=True
+        ):
+            yield each.label, _verdict(each, theirs, result), result
 
 
 def _verdict(case, theirs, result):

@@ -2,6 +2,7 @@
 
 import copy
 import csv
+import io
 import json
 import os
 import shutil
@@ -9,9 +10,10 @@ import socket
 import subprocess
 import sysconfig
 import time
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager, redirect_stdout
 from pathlib import Path
 
+from docente import cli
 from docente.course.folder import PACKAGED, Course
 from docente.course.lesson import grade_id, notebook_text
 from docente.course.settings import CONFIG
@@ -56,6 +58,7 @@ def make_course(root, lessons=(NAME,), settings=""):
             ignore = shutil.ignore_patterns(".*")
             shutil.copytree(PACKAGED / step / name, root / step / name, ignore=ignore)
     settings += "" if sandbox.available() else "\nc.Correzione.isolamento = False"
+    root.mkdir(exist_ok=True)
     (root / CONFIG).write_text(f"{(PACKAGED / CONFIG).read_text()}{settings}\n")
     return Course.open(root)
 
@@ -74,6 +77,19 @@ def run(folder, *command, succeeds=True, wrapper=(), **environment):
     assert (done.returncode == 0) == succeeds, done.stdout
     assert "Traceback" not in done.stdout and "Warning:" not in done.stdout, done.stdout
     return done.stdout
+
+
+def docente(course, *arguments, succeeds=True):
+    """The command in this process, which spares its start-up."""
+    said = io.StringIO()
+    with chdir(course.root), redirect_stdout(said):
+        try:
+            cli.main(list(map(str, arguments)))
+        except SystemExit as stop:
+            assert not succeeds, f"{said.getvalue()}{stop}"
+            return f"{said.getvalue()}{stop}"
+    assert succeeds, said.getvalue()
+    return said.getvalue()
 
 
 def cells(**answers):
@@ -121,16 +137,23 @@ def standings(course, lesson=NAME, automatic_only=False):
         return {each.student: each for each in register.standings(automatic_only)}
 
 
-def feedback(course, student):
-    return course.folder("feedback", student, NAME, f"{NAME}.html").read_text()
+def feedback(course, student, lesson=NAME):
+    return course.folder("feedback", student, lesson, f"{lesson}.html").read_text()
 
 
-def mark_by_hand(course, student, points, comment=None):
+def mark_by_hand(course, student, points, comment=None, cell=QUESTION, lesson=NAME, extra=None):
+    """As the Formgrader does."""
     with gradebook.opened(course) as book:
-        grade = book.find_grade(QUESTION, NAME, NAME, student)
-        grade.manual_score, grade.needs_manual_grade = points, False
-        book.find_comment(QUESTION, NAME, NAME, student).manual_comment = comment
+        grade = book.find_grade(cell, lesson, lesson, student)
+        grade.manual_score, grade.extra_credit, grade.needs_manual_grade = points, extra, False
+        if comment:
+            book.find_comment(cell, lesson, lesson, student).manual_comment = comment
         book.db.commit()
+
+
+def configure(course, line):
+    with (course.root / CONFIG).open("a") as stream:
+        stream.write(f"{line}\n")
 
 
 @contextmanager

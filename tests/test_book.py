@@ -4,8 +4,11 @@ import json
 
 import pytest
 from bs4 import BeautifulSoup
+from lessons import small, small_course, task, write_master
 from playwright.sync_api import expect
-from support import NAME, REPOSITORY, assert_no_secrets, path_of, run
+from support import NAME, REPOSITORY, assert_no_secrets, code, configure, path_of, run, snapshot
+
+from docente.io import files
 
 SOLUTION = "np.linalg.solve(H, g)"
 
@@ -61,3 +64,36 @@ def test_a_warning_fails_the_build_and_other_folders_are_safe(course):
     path.write_text(json.dumps(notebook))
     assert "assente.md" in run(course, "docente", "libro", "-o", "libro", succeeds=False)
     assert not (course.root / "libro").exists()
+
+
+def test_a_book_removes_only_what_it_wrote(tmp_path):
+    course, site = small_course(tmp_path / "corso", "ab"), tmp_path / "sito"
+    theirs = {
+        ".git/HEAD": b"ref",
+        "CNAME": b"x",
+        ".buildinfo.bak": b"x",
+        "lezioni/mia.html": b"mia",
+    }
+    files.lay_out(site, theirs | {"index.html": b"un altro sito", ".buildinfo": b"x"})
+    before = snapshot(site)
+    assert "non è stato scritto da" in run(course, "docente", "libro", "-o", site, succeeds=False)
+    assert snapshot(site) == before
+    for name in ("index.html", ".buildinfo"):
+        (site / name).unlink()
+    run(course, "docente", "libro", "-o", site)
+    configure(course, "c.Corso.titolo = 'Il mio corso'")
+    run(course, "docente", "libro", "a", "-o", site)
+    assert all((site / name).read_bytes() == data for name, data in theirs.items())
+    assert sorted(path.name for path in site.glob("lezioni/*")) == ["a.html", "mia.html"]
+    assert "<title>Il mio corso" in (site / "index.html").read_text()
+
+
+def test_without_solutions_no_scheme_or_computed_output_is_shown(tmp_path):
+    course = small_course(tmp_path)
+    scheme = "Spiega.\n\nBEGIN MARK SCHEME\nparola-chiave\nEND MARK SCHEME"
+    write_master(course, "a", [*small(), task("compito", scheme), code("print(quadrato(111))")])
+    for options, shown in [([], True), (["--senza-soluzioni"], False)]:
+        run(course, "docente", "libro", "-o", "libro", *options)
+        built = b"".join(data for data, _ in snapshot(course.root / "libro").values())
+        page = (course.root / "libro/lezioni/a.html").read_bytes()
+        assert (b"parola-chiave" in built) == (b"12321" in page) == shown and b"Spiega." in page

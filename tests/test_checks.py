@@ -70,3 +70,23 @@ def test_plain_data_crosses_the_wire_and_objects_stay_behind():
 def test_raw_bytes_are_never_read_as_objects():
     with pytest.raises(ValueError):
         wire.loads(b'{"numbers": ["AAAAAAAAAAA=", "|O", [1]]}', str)
+
+
+@pytest.mark.parametrize(
+    ("expected", "right", "known", "unknown"),
+    [
+        ("b", " B ", "c", None),
+        ("12", "12", 12, "13"),
+        (["a", "c"], ("a", "c"), ["c", "a"], "ac"),
+        ({"a", "c"}, ["C", "a"], {"a"}, ["a", "a"]),
+        ({"media": 0.3}, {"media": 0.1 + 0.2}, {"media": 3}, {"Media": 0.3}),
+        (None, None, 0, "None"),
+        (("sì", 2), ["Sì", 2.0], ("no", 2), ("sì",)),
+    ],
+)
+def test_text_and_other_plain_values_can_have_named_mistakes(expected, right, known, unknown):
+    confronta(expected, right)
+    for value, cause in [(known, "nota"), (unknown, "")]:
+        with pytest.raises(ControlloFallito) as failure:
+            confronta(expected, value, {"nota": known})
+        assert failure.value.causa == cause and "Atteso" not in str(failure.value)

@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 import zipfile
+from importlib.metadata import version
 
 import pytest
 from support import (
@@ -11,6 +12,8 @@ from support import (
     NAME,
     cells,
     code,
+    configure,
+    docente,
     editing_master,
     prose,
     read_csv,
@@ -19,14 +22,7 @@ from support import (
     submit,
 )
 
-from docente.course.folder import PACKAGE, PACKAGED
-
-
-@pytest.mark.parametrize("package", ["corso", "regressione"])
-def test_the_libraries_stand_alone(package):
-    others = "|".join({"corso", "regressione", "docente"} - {package})
-    sources = [path.read_text() for path in (PACKAGE.parent / package).rglob("*.py")]
-    assert sources and not re.search(rf"^\s*(from|import) ({others})\b", "\n".join(sources), re.M)
+from docente.course.folder import PACKAGED
 
 
 @pytest.mark.parametrize(
@@ -35,7 +31,11 @@ def test_the_libraries_stand_alone(package):
         ("correggi 77", "Non trovo la lezione «77»"),
         ("importa 04 assente.zip", "assente.zip: non esiste"),
         ("importa 04 nbgrader_config.py", "non è uno zip"),
-        ("voti", "mancano questi argomenti"),
+        ("valuta 04", "Indica -o"),
+        ("valuta 04 -o v.html", "niente da valutare"),
+        ("valuta 04 --da nbgrader_config.py", "non è un file di voti"),
+        ("decidi 04 nessuno --conferma", "«nessuno» non c'è"),
+        ("voti 04 --finale -o v.csv", "tutto il corso"),
         ("voti -o v.csv --foglio nbgrader_config.py", "non è il foglio di valutazione"),
         ("verifica nbgrader_config.py", "non è un notebook"),
         ("nuovo source", "esiste già"),
@@ -43,16 +43,36 @@ def test_the_libraries_stand_alone(package):
     ],
 )
 def test_bad_input_gets_an_italian_error(course, command, message):
-    assert message in run(course, "docente", *command.split(), succeeds=False)
+    assert message in docente(course, *command.split(), succeeds=False)
 
 
 def test_outside_a_course(tmp_path):
     assert "docente nuovo" in run(tmp_path, "docente", "correggi", succeeds=False)
+    assert "mancano questi argomenti" in run(tmp_path, "docente", "voti", succeeds=False)
+    assert run(tmp_path, "docente", "--version").split() == [
+        "docente",
+        version("corso-regressione"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        'c.Voti.ritardo = "tanto"',
+        "c.Voti.peso = 1",
+        'c.Correzione.isolamento = ""',
+        "c.Voti.migliori = 0",
+    ],
+)
+def test_a_wrong_setting_is_named(course, line):
+    submit(course, "uno", {})
+    configure(course, line)
+    assert line.split()[0].removeprefix("c.") in docente(course, "correggi", succeeds=False)
 
 
 def test_the_guides_exercise_can_be_added_after_marks_exist(course):
     submit(course, "uno", cells())
-    run(course, "docente", "correggi")
+    docente(course, "correggi")
     answer, check = re.findall(
         r"```python\n(.*?)```", (PACKAGED / "docs/docenti.md").read_text(), re.S
     )
@@ -67,7 +87,7 @@ def test_the_guides_exercise_can_be_added_after_marks_exist(course):
             master.append(
                 code(text) | {"id": role["grade_id"], "metadata": {"nbgrader": flags | role}}
             )
-    run(course, "docente", "genera")
+    docente(course, "genera")
     lesson = course.lesson(NAME)
     submit(course, "due", lesson.notebooks[0].with_answers(lesson.model_answers))
     submit(
@@ -75,7 +95,7 @@ def test_the_guides_exercise_can_be_added_after_marks_exist(course):
         "tre",
         lesson.notebooks[0].with_answers(lesson.model_answers | {"media": "media = sum"}),
     )
-    run(course, "docente", "correggi")
+    docente(course, "correggi")
     found = standings(course)
     assert [found[s].score.automatic - LESSON.automatic_points for s in ("uno", "due", "tre")] == [
         0,

@@ -8,7 +8,7 @@ from support import run
 from corso import dati
 from docente import UserError
 from docente.io import dataset
-from regressione import experiment
+from regressione import LR, VWLR, experiment
 
 
 def own_table():
@@ -73,3 +73,28 @@ def test_the_command_on_ones_own_file(tmp_path):
     table = pd.read_csv(tmp_path / "fuori.csv")
     assert list(table.modello[:3]) == ["LR", "VWLR", "DCLR"] and set(table.dati) == {"miei"}
     assert table.accuratezza.between(0.5, 1).all()
+
+
+@pytest.mark.parametrize("gaps", [0, 50])
+def test_the_row_numbers_of_to_csv_are_not_data(tmp_path, gaps):
+    table = own_table()
+    table.loc[:gaps, "età"] = np.nan
+    table.to_csv(tmp_path / "miei.csv")
+    x, y = dataset.load(tmp_path / "miei.csv", None)
+    pd.testing.assert_frame_equal(x.assign(esito=y), table, check_dtype=False)
+
+
+def test_a_nearly_empty_column_is_no_obstacle():
+    table = own_table().assign(rara=np.nan, nota=None)
+    table.loc[7, ["rara", "nota"]] = 1.5, "unica"
+    found = experiment.cross_validate({"miei": (table.drop(columns="esito"), table.esito)}, seed=0)
+    assert found.accuratezza.between(0.5, 1).all()
+
+
+@pytest.mark.parametrize("model", [LR(), VWLR()])
+def test_numbers_beside_pd_na_stay_numbers(model):
+    table = own_table()
+    objects = table[["età"]].astype(object).where(table[["età"]].notna(), pd.NA)
+    expected = model.fit(table[["età"]], table.esito).predict_proba(table[["età"]] + 1)
+    found = model.fit(objects, table.esito).predict_proba(objects + 1)
+    np.testing.assert_allclose(found, expected)

@@ -12,6 +12,7 @@ from support import (
     as_file,
     blank_of,
     cells,
+    docente,
     make_course,
     mark_by_hand,
     read_csv,
@@ -76,10 +77,8 @@ def download(folder):
 def week(tmp_path_factory):
     course = make_course(tmp_path_factory.mktemp("settimana"))
     sheet = write_sheet(course.root / "foglio.csv")
-    course.imported = run(
-        course, "docente", "importa", "04", download(course.root), "--foglio", sheet
-    )
-    run(course, "docente", "correggi")
+    course.imported = docente(course, "importa", "04", download(course.root), "--foglio", sheet)
+    docente(course, "correggi")
     mark_by_hand(course, "uno@example.org", 2.5)
     return course
 
@@ -106,7 +105,7 @@ def test_the_worksheet_gets_final_marks_only_and_keeps_the_rest(
     week, tmp_path, form, column, expected
 ):
     sheet, output = write_sheet(tmp_path / "foglio.csv", **form), tmp_path / "voti.csv"
-    said = run(week, "docente", "voti", "--foglio", sheet, "-o", output)
+    said = docente(week, "voti", "--foglio", sheet, "-o", output)
     filled = read_csv(output)
     assert [row[column] for row in filled] == [expected, "", "", f"0{expected[1]}00", "", ""]
     clean = read_csv(write_sheet(tmp_path / "pulito.csv", form.get("header", ITALIAN)))
@@ -117,9 +116,8 @@ def test_the_worksheet_gets_final_marks_only_and_keeps_the_rest(
 
 
 def test_automatic_points_alone_are_scaled_and_the_feedback_agrees(week, tmp_path):
-    run(
+    docente(
         week,
-        "docente",
         "voti",
         NAME,
         "--foglio",
@@ -150,7 +148,7 @@ def test_automatic_points_alone_are_scaled_and_the_feedback_agrees(week, tmp_pat
 
 
 def test_the_csv_opens_in_italian_excel_and_names_stay_text(week, tmp_path):
-    run(week, "docente", "voti", "-o", tmp_path / "voti.csv")
+    docente(week, "voti", "-o", tmp_path / "voti.csv")
     assert (tmp_path / "voti.csv").read_bytes().startswith(b"\xef\xbb\xbfstudente;")
     rows = {row["email"]: row for row in read_csv(tmp_path / "voti.csv", ";")}
     first = rows["uno@example.org"]
@@ -176,18 +174,18 @@ def test_the_report_says_what_to_explain_and_whom_to_look_at(week, page):
 
 def test_importing_again_is_harmless_and_a_resubmission_keeps_the_earlier_file(course):
     first, sheet = download(course.root), write_sheet(course.root / "foglio.csv")
-    run(course, "docente", "importa", NAME, first)
-    run(course, "docente", "correggi")
+    docente(course, "importa", NAME, first)
+    docente(course, "correggi")
     mark_by_hand(course, "studente-uno-101", 4)
-    run(course, "docente", "importa", NAME, first, "--foglio", sheet)
+    docente(course, "importa", NAME, first, "--foglio", sheet)
     assert standings(course)["uno@example.org"].score.final == 30 and len(standings(course)) == 6
 
     later = write_zip(
         course.root / "dopo.zip", {"Studente Uno_101_assignsubmission_file/b.ipynb": "{}"}
     )
-    assert "sostituite: 1" in run(course, "docente", "importa", NAME, later)
+    assert "sostituite: 1" in docente(course, "importa", NAME, later)
     before = snapshot(course.folder("submitted"))
-    assert "invariate: 5" in run(course, "docente", "importa", NAME, first)
+    assert "invariate: 5" in docente(course, "importa", NAME, first)
     assert snapshot(course.folder("submitted")) == before
     assert [path.name for path in course.root.glob("moodle/precedenti/uno@*/*/1/*")] == [
         "mio file.ipynb"
@@ -197,27 +195,26 @@ def test_importing_again_is_harmless_and_a_resubmission_keeps_the_earlier_file(c
 def test_importing_another_assignment_by_mistake_can_be_undone(course):
     right = [download(course.root), "--foglio", write_sheet(course.root / "a.csv")]
     stray = write_zip(course.root / "b.zip", {"Studente Uno_201_assignsubmission_file/a.txt": "x"})
-    run(course, "docente", "importa", NAME, *right)
+    docente(course, "importa", NAME, *right)
     before = snapshot(course.folder("submitted"))
     sheet = write_sheet(course.root / "b.csv", shift=100)
-    run(course, "docente", "importa", NAME, stray, "--foglio", sheet)
+    docente(course, "importa", NAME, stray, "--foglio", sheet)
     assert snapshot(course.folder("submitted")) != before
-    run(course, "docente", "importa", NAME, *right)
+    docente(course, "importa", NAME, *right)
     assert snapshot(course.folder("submitted")) == before
 
 
 def test_one_identity_across_lessons(tmp_path):
     course = make_course(tmp_path, [NAME, "00-numpy"])
     sheet = write_sheet(tmp_path / "a.csv")
-    run(course, "docente", "importa", NAME, download(tmp_path), "--foglio", sheet)
+    docente(course, "importa", NAME, download(tmp_path), "--foglio", sheet)
     entry = {"Studente Uno_203_assignsubmission_file/a.ipynb": blank_of("00-numpy")}
     other = write_zip(tmp_path / "b.zip", entry)
-    assert "altro compito" in run(
-        course, "docente", "importa", "0", other, "--foglio", sheet, succeeds=False
+    assert "altro compito" in docente(
+        course, "importa", "0", other, "--foglio", sheet, succeeds=False
     )
-    run(
+    docente(
         course,
-        "docente",
         "importa",
         "0",
         other,
@@ -239,7 +236,7 @@ def test_one_identity_across_lessons(tmp_path):
 )
 def test_a_bad_archive_is_refused_before_anything_is_written(course, entry, message):
     archive = write_zip(course.root / "a.zip", {entry: "x"})
-    assert message in run(course, "docente", "importa", NAME, archive, succeeds=False)
+    assert message in docente(course, "importa", NAME, archive, succeeds=False)
     assert not course.folder("submitted").exists()
 
 

@@ -5,6 +5,8 @@ import shutil
 from itertools import islice
 
 import plain
+from lessons import RIGHT, check, small, small_course, solved, write_master
+from nbgrader.apps import NbGraderAPI
 from playwright.sync_api import expect
 from support import (
     FILE,
@@ -15,6 +17,8 @@ from support import (
     as_file,
     cells,
     code,
+    docente,
+    editing_master,
     feedback,
     index,
     jupyter_lab,
@@ -27,6 +31,7 @@ from support import (
 )
 
 from docente.course import examples
+from docente.course.folder import Course
 from docente.results import gradebook
 
 MARKUP = (
@@ -89,16 +94,19 @@ def test_the_exchange_from_release_to_feedback(course, tmp_path):
     released = path_of(course, "release", NAME).read_text()
     run(course, "nbgrader", "generate_assignment", NAME, "--force")
     assert json.loads(path_of(course, "release", NAME).read_text()) == json.loads(released)
+    path_of(course, "release").write_bytes(as_file(cells()))
     run(course, "nbgrader", "release_assignment", NAME)
     run(home, "nbgrader", "fetch_assignment", NAME)
-    (home / NAME / FILE).write_bytes(as_file(cells(certezza_sospetta="")))
+    assert [path.read_text() for path in (home / NAME).iterdir()] == [released]
+    (home / NAME / FILE).unlink()
+    (home / NAME / "mio.ipynb").write_bytes(as_file(cells(certezza_sospetta="")))
     run(home, "nbgrader", "submit", NAME)
     with gradebook.opened(course) as book:
         book.update_or_create_assignment(NAME, duedate="2020-01-01 00:00:00 UTC")
     for step in ("collect", "autograde", "generate_feedback", "release_feedback"):
         run(course, "nbgrader", step, NAME)
     run(home, "nbgrader", "fetch_feedback", NAME)
-    (page,) = home.glob(f"{NAME}/feedback/*/{NAME}.html")
+    (page,) = home.glob(f"{NAME}/feedback/*/mio.html")
     assert "26 / 30" in page.read_text()
 
     run(course, "nbgrader", "autograde", NAME, "--LateSubmissionPlugin.penalty_method=zero")
@@ -114,15 +122,25 @@ def test_a_mark_given_in_the_formgrader_reaches_export_and_feedback(course, page
         submission = gradebook.find(book, NAME, "uno").notebooks[0].id
     with jupyter_lab(course.root) as address:
         page.goto(f"{address}/lab?token=prova")
+        page.goto(f"{address}/formgrader/manage_students")
+        expect(page.locator("#main-table")).to_contain_text("uno")
+        assert "None" not in page.locator("#main-table td").first.inner_text()
+        page.goto(f"{address}/lab/tree/rapporti/{NAME}.html")
+        report = page.frame_locator(".jp-HTMLViewer iframe")
+        report.get_by_role("button", name="uno", exact=True).last.click(timeout=60_000)
+        expect(report.locator(":popover-open")).to_contain_text("22 / 30")
         page.goto(f"{address}/formgrader/submissions/{submission}/")
         expect(page.locator("#passo-newton_da-zero")).to_have_attribute("placeholder", "2")
         assert_inert(page)
-        for field, text in {QUESTION: "3", f"{QUESTION}-comment": "Quasi <b>perfetto</b>"}.items():
+        for field, text in {
+            QUESTION: "0,5",
+            f"{QUESTION}-comment": "Quasi <b>perfetto</b>",
+        }.items():
             with page.expect_response(lambda response: response.request.method == "PUT"):
-                page.fill(f"#{field}", text)
+                page.locator(f"#{field}").press_sequentially(text)
                 page.locator(f"#{field}").blur()
     run(course, "nbgrader", "export")
-    assert read_csv(course.root / "grades.csv")[0]["score"] == "25.0"
+    assert read_csv(course.root / "grades.csv")[0]["score"] == "22.5"
 
     run(course, "nbgrader", "generate_feedback", NAME)
     through_nbgrader = feedback(course, "uno")
@@ -132,7 +150,35 @@ def test_a_mark_given_in_the_formgrader_reaches_export_and_feedback(course, page
     page.set_viewport_size({"width": 360, "height": 700})
     page.goto(course.folder("feedback", "uno", NAME, f"{NAME}.html").as_uri())
     assert_inert(page)
-    assert page.inner_text(".mark") == "25 / 30" and "Quasi <b>perfetto</b>" in page.inner_text(
+    assert page.inner_text(".mark") == "22,5 / 30" and "Quasi <b>perfetto</b>" in page.inner_text(
         "body"
     )
     assert page.evaluate("document.documentElement.scrollWidth") <= 360 and page.outside == []
+
+
+def test_the_formgraders_buttons_say_why_not(tmp_path):
+    course = small_course(tmp_path)
+    submit(course, "uno", solved(course, RIGHT), "a")
+    submit(course, "rotto", {"a.ipynb": "{"}, "a")
+    buttons = NbGraderAPI(config=Course.open(course.root).config)
+    assert (
+        buttons.autograde("a", "uno")["success"]
+        and buttons.generate_feedback("a", "uno")["success"]
+    )
+    write_master(course, "a", [*small(), check("altro", "assert quadrato(3) == 9")])
+    for said, why in [
+        (buttons.generate_feedback("a", "uno"), "ripeti prima Autograde"),
+        (buttons.autograde("a", "rotto"), "troncato"),
+        (buttons.release_feedback("a"), "torna su Moodle"),
+    ]:
+        assert not said["success"] and why in said["log"]
+
+
+def test_the_generate_button_makes_the_same_trial(course):
+    with editing_master(course) as master:
+        master[index(master, "dimezzamento_limiti")]["source"] = "assert dimezza"
+    said = NbGraderAPI(config=Course.open(course.root).config).generate_assignment(NAME)
+    assert not said["success"] and "il notebook vuoto supera «dimezzamento_limiti»" in said["log"]
+    for command in (["genera"], ["dispensa", "-o", "d.zip"]):
+        assert "il notebook vuoto supera" in docente(course, *command, succeeds=False)
+    assert not (course.root / "d.zip").exists()

@@ -17,13 +17,13 @@ from support import (
     SCRIPTS,
     cells,
     code,
+    docente,
     editing_master,
     eventually,
     feedback,
     index,
     make_course,
     mark_by_hand,
-    run,
     standings,
     submit,
 )
@@ -37,18 +37,18 @@ CHECK = LESSON.exercises["dimezzamento"].checks[-1]
 def test_only_what_changed_is_regraded_and_hand_marks_stay(course):
     for student in ("uno", "due"):
         submit(course, student, cells())
-    assert "2 corrette ora" in run(course, "docente", "correggi", "4")
+    assert "2 corrette ora" in docente(course, "correggi", "4")
     mark_by_hand(course, "uno", 3, "Bene, ma $x^2$.")
-    assert "0 corrette ora" in run(course, "docente", "correggi")
+    assert "0 corrette ora" in docente(course, "correggi")
     assert "29 / 30" in feedback(course, "uno") and "Bene, ma <span" in feedback(course, "uno")
 
     submit(course, "uno", cells(dimezzamento="dimezza = None"))
     assert standings(course)["uno"].status == "da correggere"
-    assert "1 corrette ora" in run(course, "docente", "correggi")
+    assert "1 corrette ora" in docente(course, "correggi")
     assert standings(course)["uno"].score.final == 25
 
     submit(course, "uno", cells(certezza_sospetta="Ho cambiato idea."))
-    run(course, "docente", "correggi")
+    docente(course, "correggi")
     standing = standings(course)["uno"]
     assert (
         standing.status == "da valutare a mano" and standing.case.marks.cells[QUESTION].by_hand == 3
@@ -57,14 +57,14 @@ def test_only_what_changed_is_regraded_and_hand_marks_stay(course):
 
 def test_a_corrected_master_regrades_and_keeps_hand_marks(course):
     submit(course, "uno", cells())
-    run(course, "docente", "correggi")
+    docente(course, "correggi")
     mark_by_hand(course, "uno", 4, "Ottimo")
     with editing_master(course) as master:
         renamed = master[index(master, CHECK.name)]
         renamed["metadata"]["nbgrader"]["grade_id"] = "dimezzamento_documentata"
         renamed["source"] = "assert dimezza.nota"
-    assert "non supera il controllo" in run(course, "docente", "correggi", succeeds=False)
-    assert "non supera il controllo" in run(course, "docente", "genera", succeeds=False)
+    assert "non supera il controllo" in docente(course, "correggi", succeeds=False)
+    assert "non supera il controllo" in docente(course, "genera", succeeds=False)
 
     with editing_master(course) as master:
         answer, check = (
@@ -75,9 +75,9 @@ def test_a_corrected_master_regrades_and_keeps_hand_marks(course):
             "### BEGIN HIDDEN TESTS\nassert dimezza.nota == 'segreto', 'segreto'\n2.0\n"
             "### END HIDDEN TESTS"
         )
-    run(course, "docente", "genera")
-    assert "già tutto aggiornato" in run(course, "docente", "genera")
-    run(course, "docente", "correggi")
+    docente(course, "genera")
+    assert "già tutto aggiornato" in docente(course, "genera")
+    docente(course, "correggi")
     standing = standings(course)["uno"]
     assert standing.score.final == 30 - CHECK.points and standing.case.marks.comments == {
         QUESTION: "Ottimo"
@@ -86,14 +86,14 @@ def test_a_corrected_master_regrades_and_keeps_hand_marks(course):
 
     with editing_master(course) as master:
         master[index(master, QUESTION)]["metadata"]["nbgrader"]["grade_id"] = "altra"
-    assert "dati a mano" in run(course, "docente", "genera", succeeds=False)
+    assert "dati a mano" in docente(course, "genera", succeeds=False)
 
 
 def test_a_broken_check_stores_no_marks(course):
     submit(course, "uno", cells())
     with editing_master(course) as master:
         master[index(master, CHECK.name)]["source"] += "\nassert False"
-    assert "non supera il controllo" in run(course, "docente", "correggi", succeeds=False)
+    assert "non supera il controllo" in docente(course, "correggi", succeeds=False)
     assert not course.folder("feedback").exists()
 
 
@@ -119,7 +119,7 @@ def test_an_interrupted_run_leaves_no_process_and_is_finished_by_the_next(tmp_pa
     eventually(lambda: all(map(is_gone, family)), seconds=10)
     with sqlite3.connect(course.root / "gradebook.db") as database:
         assert database.execute("PRAGMA integrity_check").fetchone() == ("ok",)
-    assert "16 corrette ora" not in run(course, "docente", "correggi")
+    assert "16 corrette ora" not in docente(course, "correggi")
     assert [each.score.automatic for each in standings(course).values()] == [26] * 16
 
 

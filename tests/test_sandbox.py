@@ -6,7 +6,9 @@ import socket
 import subprocess
 import sys
 
+import psutil
 import pytest
+from lessons import RIGHT, small_course, solved
 from support import (
     LESSON,
     MODEL,
@@ -15,6 +17,7 @@ from support import (
     SCRIPTS,
     cells,
     code,
+    docente,
     make_course,
     path_of,
     run,
@@ -25,7 +28,9 @@ from support import (
 
 import regressione
 from docente.course.master import EXAMPLES
+from docente.course.settings import Limits
 from docente.grading.execution import sandbox
+from docente.grading.execution.guard import Guard
 from docente.io import files
 
 pytestmark = pytest.mark.skipif(not sandbox.available(), reason="this system has no Landlock")
@@ -174,3 +179,23 @@ def test_without_landlock_only_ones_own_notebook_is_graded(course):
     assert "WSL" in refusal and "isolamento = False" in refusal
     own = course.folder("submitted", "uno", NAME, f"{NAME}.ipynb")
     assert "26/26" in run(course, "docente", "verifica", own, wrapper=wrapper)
+
+
+def test_open_temporary_files_count_towards_the_limit(tmp_path):
+    course = small_course(tmp_path, settings="c.Correzione.file_mb = 5")
+    hoard = (
+        "import tempfile, time\naperti = [tempfile.TemporaryFile() for _ in range(20)]\n"
+        "for each in aperti: each.write(bytes(2**20))\ntime.sleep(2)\n"
+    )
+    submit(course, "uno", solved(course, {"quadrato": hoard + RIGHT["quadrato"]}), "a")
+    assert "scrive più di 5 MB" in docente(course, "correggi")
+
+
+def test_sleep_is_timed_out_where_the_system_never_reports_it(tmp_path, monkeypatch):
+    monkeypatch.setattr(psutil.Process, "status", lambda _: psutil.STATUS_RUNNING)
+    with subprocess.Popen(["sleep", "60"]) as sleeper:
+        guard = Guard(sleeper.pid, Limits(secondi=1), tmp_path)
+        guard.waiting = True
+        guard.start()
+        assert sleeper.wait(8) != 0 and "non termina" in guard.breach
+        guard.closing.set()

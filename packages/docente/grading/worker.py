@@ -95,7 +95,7 @@ def _collect_answers(works: list[Work], upload: Upload, result: Result) -> None:
                 if exercise.by_hand and not exercise.is_code:
                     # «Vedi il PDF» is another answer when the PDF changes.
                     result.answers[name] = "\n\n".join([work.texts[name], *documents])
-            elif exercise.by_hand and (elsewhere or (exercise.cell.is_task and work.answers)):
+            elif not exercise.is_code and (elsewhere or (exercise.cell.is_task and work.answers)):
                 result.answers[name], result.answers_html[name] = elsewhere, ""
     if not result.answers:
         result.concerns.append("Il notebook non contiene alcuna risposta.")

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import dropwhile
 
 from ...course.lesson import Cell, Notebook
 from .matching import Match
@@ -22,7 +23,8 @@ def collect(
                 place.setdefault(question, cell.name)
     answers: dict[str, list[Submitted]] = {}
     notes, current = [], ""
-    for each in matches:
+    # Above the first given cell stand a header or a name, not answers.
+    for each in list(dropwhile(lambda each: not each.origin, matches)) or matches:
         # What is written under a question answers it, up to the next given cell.
         current = place.get(each.origin, "") if each.origin else current
         if current and current in each.answers:
