@@ -67,7 +67,7 @@ def test_marks_given_by_keyboard_survive_a_reload_and_reach_the_worksheet(course
     assert "Già presenti: 4" in docente(course, "valuta", "a", "--da", marks)
     assert filled(course) == ["27,00", "19,50", "30,00", "15,00"]
     shown = feedback(course, "uno@example.org", "a")
-    assert "Manca:</strong> dice che è un quadrato" in shown and shown.count("C&#39;è:") == 2
+    assert "No:</strong> dice che è un quadrato" in shown and shown.count("Sì:") == 2
     assert all("Rivedi" in feedback(course, f"{n}@example.org", "a") for n in ("uno", "due", "tre"))
     assert "1 × manca: dice che è un quadrato" in (course.root / "rapporti/a.html").read_text()
 

@@ -73,7 +73,11 @@ def test_every_page_agrees_and_a_mark_above_its_maximum_is_held(course):
 def test_an_old_mark_is_not_final_on_a_new_answer_without_autograded(course):
     docente(course, "correggi")
     mark(course, 4)
-    for answers, expected in [(ANSWERED, "10"), (RIGHT | {"segno": "Non lo so."}, "")]:
+    for answers, expected in [
+        (ANSWERED, "10"),
+        (RIGHT | {"segno": "Non lo so."}, ""),
+        (ANSWERED, "10"),
+    ]:
         shutil.rmtree(course.folder("autograded"))
         submit(course, "uno", solved(course, answers), "a")
         docente(course, "correggi")
@@ -148,7 +152,12 @@ def test_only_the_instructor_sees_why_a_hidden_check_failed(course):
     submit(course, "uno", solved(course, WRONG), "a")
     docente(course, "correggi")
     said = docente(course, "reclamo", "a", "uno")
-    for text in ("assert quadrato(lato) == 534361", "lato = 731", "quadrato(lato) = 1462"):
+    for text in (
+        "assert quadrato(lato) == 534361",
+        "Si ferma alla riga:\n    assert quadrato(lato) ==",
+        "lato = 731",
+        "quadrato(lato) = 1462",
+    ):
         assert text in said
     written = [course.folder(step) for step in ("feedback", "autograded")] + [
         course.root / "rapporti"

@@ -5,7 +5,16 @@ from datetime import datetime
 
 import pytest
 from lessons import RIGHT, WRONG, small_course, solved
-from support import configure, docente, feedback, mark_by_hand, read_csv, standings
+from support import (
+    NAME,
+    configure,
+    docente,
+    feedback,
+    make_course,
+    mark_by_hand,
+    read_csv,
+    standings,
+)
 
 from docente.course.roster import Participant
 from docente.io import archives, tables
@@ -79,6 +88,8 @@ def test_three_weeks_to_the_final_table(tmp_path):
         assert "9 / 10" in pages.read("Gruppo A_12_assignsubmission_file/a.html").decode()
         assert len(pages.namelist()) == 2 and "senza gruppo" in course.said
     assert "9 / 10" in feedback(course, "tre@example.org", "a")
+    assert docente(course, "decidi", "a", "gruppo_a", "--voto", "5").count("5 su 10") == 2
+    assert docente(course, "decidi", "a", "gruppo_a", "--annulla").count("9 su 10") == 2
 
     # A late student, a draft, an extension, and an absence.
     extended = f"{ON_TIME} - Proroga concessa fino a: martedì, 12 gennaio 2027, 23:59"
@@ -87,7 +98,7 @@ def test_three_weeks_to_the_final_table(tmp_path):
     said = week(
         course, "b", {f"Studente {name}_{21 + at}": RIGHT for at, name in enumerate(NAMES[:3])}
     )
-    assert "in ritardo di 1 giorno e 2 ore" in said and "Bozza mai consegnata" in said
+    assert "in ritardo di 1 giorno e 2 ore" in said and "Bozza non consegnata" in said
     assert filled(course) == ["", "", "18,00", ""]
     assert finals(course) == ["", "", "22,5", "9"]
     assert final(course)["001"]["stato"] == "provvisorio: b (in sospeso)"
@@ -106,7 +117,7 @@ def test_three_weeks_to_the_final_table(tmp_path):
     write_sheet(course, 31, grades=["24,00", "6,00", "6,00", "6,00"])
     week(course, "c", uploads | {"Studente Uno_31": RIGHT, "Studente Due_32": RIGHT})
     assert filled(course) == ["24,00", "18,00", "6,00", "6,00"]
-    assert "Studente Uno: resta il voto cambiato in Moodle (24)" in course.said
+    assert "(uno@example.org): resta il voto cambiato in Moodle (24 su 30)" in course.said
     dates = [row["Ultima modifica (valutazione)"] for row in read_csv(course.root / "v.csv")]
     assert datetime.fromisoformat(dates[1]) == datetime(2027, 1, 12, 9, 5) and dates[2] == GRADED_AT
     assert "spunta" not in course.said
@@ -189,3 +200,19 @@ def test_names_in_a_zip_from_macos_keep_their_accents():
     name = "Esempio\u0300".encode()
     packed = archives.pack({"x" * len(name): "1"}).replace(b"x" * len(name), name)
     assert list(map(str, archives.unpack(packed, "a.zip", 1))) == ["Esempiò"]
+
+
+def test_another_lessons_zip_is_refused(tmp_path):
+    course = make_course(tmp_path, [NAME, "00-numpy"])
+    write_zip(course, NAME, {f"Studente {name}_{at}": {} for at, name in enumerate(NAMES, 1)})
+    said = docente(course, "importa", "00", "consegne.zip", succeeds=False)
+    assert f"i notebook di {NAME}" in said and not course.students()
+
+
+def test_an_older_worksheet_does_not_undo_a_delay(tmp_path):
+    course = small_course(tmp_path, settings="c.Voti.ritardo = 'zero'")
+    write_sheet(course, 11, [LATE])
+    week(course, "a", {"Studente Uno_11": RIGHT})
+    sheet = course.root / "foglio.csv"
+    sheet.write_text(sheet.read_text().replace(LATE, ON_TIME).replace("11 gennaio", "9 gennaio"))
+    assert filled(course)[0] == "0,00"

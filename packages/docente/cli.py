@@ -173,6 +173,8 @@ def main(argv: list[str] | None = None) -> None:
         import_module(f"{__package__}.commands.{module}").run(**options)
     except UserError as error:
         sys.exit(printable(f"Errore: {error}"))
+    except BrokenPipeError:
+        sys.exit(1)
     except OSError as error:
         cause = SYSTEM_ERRORS.get(error.errno or 0, error.strerror or str(error))
         sys.exit(printable(f"Errore: {error.filename2 or error.filename or 'sistema'}: {cause}."))

@@ -69,7 +69,7 @@ def explain(error: BaseException, causes: dict[str, str] | None = None) -> Contr
         )
     if isinstance(error, AttributeError) and name and not line:
         return ControlloFallito(f"L'oggetto restituito dal tuo codice non ha l'attributo «{name}».")
-    if isinstance(error, AssertionError) and not line:
+    if kind == "AssertionError" and not line:
         return ControlloFallito("Il risultato non è quello atteso.", dettaglio=str(error)[:500])
     meaning = f": {EXPLANATIONS[kind]}" if kind in EXPLANATIONS else ""
     return ControlloFallito(
@@ -82,6 +82,9 @@ def explain(error: BaseException, causes: dict[str, str] | None = None) -> Contr
 
 def known_class(error: BaseException) -> type[BaseException]:
     """The nearest standard class, whose name cannot carry a check's data."""
+    if not isinstance(error, Exception | SystemExit | KeyboardInterrupt):
+        # pytest's way of failing.
+        return AssertionError
     return next(
         kind
         for kind in type(error).__mro__

@@ -55,5 +55,5 @@ def _points(register: Register, option: str, text: str) -> float:
     points, most = parse_number(text), register.lesson.points
     if points is None or points > most:
         words = f"{IGNORE}, {ZERO} o " * (option == "--ritardo")
-        raise UserError(f"{option} vuole {words}un numero da 0 a {number(most)}, non «{text}».")
+        raise UserError(f"{option} richiede {words}un numero da 0 a {number(most)}, non «{text}».")
     return points

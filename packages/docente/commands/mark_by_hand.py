@@ -47,13 +47,15 @@ def _write_pages(register: Register, output: Path, parts: int) -> None:
 def _read_back(register: Register, paths: list[Path]) -> None:
     given = [(path, each) for path in paths for each in hand_marks.read(path, register.lesson.name)]
     by_owner = marking_page.by_owner(register.standings())
+    groups = {each.group: each.group_name for each in register.roster.participants.values()}
     taken, refused = 0, []
     for path, each in sorted(given, key=lambda pair: pair[1].time):
         try:
             taken += hand_marks.apply(register, by_owner.get(each.owner), each)
         except UserError as why:
+            who = groups.get(each.owner, each.owner)
             refused.append(
-                f"- {each.owner}, {each.question.replace('*', 'voto finale')} ({path.name}): {why}."
+                f"- {who}, {each.question.replace('*', 'voto finale')} ({path.name}): {why}."
             )
     standings = register.standings()
     if standings:
@@ -63,5 +65,5 @@ def _read_back(register: Register, paths: list[Path]) -> None:
     terminal.say(f"Studenti ancora da valutare o in sospeso: {waiting}.", *refused)
     if refused:
         raise UserError(
-            f"{len(refused)} voti non sono stati registrati. Per rivederli, rifai la pagina con -o."
+            f"Voti non registrati: {len(refused)}. Per rivederli, rifai la pagina con -o."
         )

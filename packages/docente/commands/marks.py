@@ -61,7 +61,7 @@ def _fill(
     register: Register, sheet: Worksheet, output: Path, automatic_only: bool, overwrite: bool
 ) -> None:
     course, roster = register.course, register.roster
-    returning.take_news(roster, sheet)
+    news = returning.take_news(roster, sheet)
     returning.take_changed_marks(roster, sheet, register.standings(automatic_only))
     for person in roster.participants.values() if overwrite else []:
         person.give_up_change()
@@ -75,7 +75,7 @@ def _fill(
     files.write(pages, returning.feedback_zip(standings, bodies, filled))
     terminal.print_table(["partecipante", "nome", "voto"], filled.rows)
     _list_blanks(standings)
-    terminal.say(*(f"- {remark}" for remark in filled.remarks))
+    terminal.say(*(f"- {remark}" for remark in news + filled.remarks))
     terminal.say(f"Rapporto sulla classe: {report.write(course, standings, bodies)}")
     order = (
         f"Carica su Moodle prima {output} come foglio di valutazione, "

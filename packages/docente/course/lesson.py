@@ -86,7 +86,7 @@ class Cell:
     def title(self) -> str:
         """A check's opening comment or docstring."""
         opening = re.match(r"\s*(?:#+|\"\"\"|''')\s*(?:Controllo[^:\n]*: *)?(.*)", self.blank)
-        return (opening and opening[1].strip("\"' ")) or self.name
+        return (opening and opening[1].strip("\"' ")) or f"controllo {self.name}"
 
     @property
     def uses_kit(self) -> bool:
@@ -152,7 +152,9 @@ class Notebook:
                 named = [name for name in answers if cell.name.startswith(f"{name}_")]
                 owners[cell] = max(named, key=len, default=above or cell.name)
             if cell.is_answer or cell.is_task or owners.get(cell) == cell.name:
-                found[cell.name] = Exercise(cell, heading or cell.name, statement.strip())
+                # nbgrader's own ids say nothing to a reader.
+                label = f"Esercizio {len(found) + 1}" if "cell-" in cell.name else cell.name
+                found[cell.name] = Exercise(cell, heading or label, statement.strip())
                 heading, statement = "", ""
                 above = cell.name if cell.is_code else above
         for check, owner in owners.items():

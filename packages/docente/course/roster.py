@@ -6,6 +6,7 @@ from pathlib import Path
 from ..io import files
 
 GROUP_PREFIX = "moodle-gruppo-"
+NO_GROUP = f"{GROUP_PREFIX}0"
 NUMBER_PREFIX = "matricola-"
 
 
@@ -24,6 +25,7 @@ class Participant:
     group_name: str = ""
     seconds_late: float = 0
     draft: bool = False
+    handed_in_at: str = ""
     # The marks that we wrote in the worksheet, oldest first, as shares of the maximum.
     written: list[float] = field(default_factory=list)
     # We sent a feedback page and no mark, which leaves an empty grade in Moodle.
@@ -36,6 +38,10 @@ class Participant:
         """The mark changed in Moodle may be overwritten, like one of ours."""
         if self.changed is not None:
             self.written, self.changed = [self.changed], None
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} ({self.student})"
 
     @property
     def owner(self) -> str:

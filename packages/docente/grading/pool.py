@@ -126,7 +126,8 @@ def _prepare(lifeline: Connection, public: list[str], private: list[str]) -> Non
     os.environ.clear()
     os.environ.update(kept | ONE_THREAD, HOME=scratch, TMPDIR=scratch, MPLCONFIGDIR=fonts)
     os.environ.update(MPLBACKEND="agg", PYTHONHASHSEED="0", PYTHONUTF8="1")
-    os.environ["NBGRADER_EXECUTION"] = "autograde"
+    # Where it may not start processes, joblib can still do the work by itself.
+    os.environ.update(NBGRADER_EXECUTION="autograde", JOBLIB_MULTIPROCESSING="0")
     tempfile.tempdir = scratch
     os.chdir(scratch)
     sys.argv = ["docente"]
@@ -149,6 +150,8 @@ def _leave_with(lifeline: Connection, scratch: str) -> None:
     """The line closes when the run ends, however it ends."""
     with suppress(EOFError):
         lifeline.recv()
+    # What is cut short here has nothing to tell the instructor.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
     for child in reversed(psutil.Process().children(recursive=True)):
         with suppress(psutil.Error):
             child.kill()

@@ -9,7 +9,6 @@ from .. import UserError
 from ..course.lesson import Exercise, Lesson, Notebook
 from ..course.settings import Limits
 from ..io import files, markup
-from ..io.italian import quoted
 from . import autograded
 from .execution.verdicts import Examination, Plan, calibrate
 from .result import Graded, Outcome, Result
@@ -74,7 +73,7 @@ def _examine(exam: Examination, plan: Plan, graded: Graded) -> None:
     if lines := list(exam.findings.skipped_lines):
         others = " e altre" * (len(lines) > 5)
         result.repairs.append(
-            f"Righe saltate, perché qui non si eseguono: {quoted(lines[:5])}{others}."
+            f"Righe saltate, perché qui non si eseguono: {', '.join(lines[:5])}{others}."
         )
     result.cell_errors |= exam.findings.cell_errors
     graded.outcomes |= outcomes

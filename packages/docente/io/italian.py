@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 
 def number(value: float | None) -> str:
-    """Empty if there is none."""
-    return "" if value is None else f"{round(value, 2) + 0:g}".replace(".", ",")
+    """To two decimals, with a half going up; empty if there is none."""
+    return "" if value is None else f"{round(value + 1e-9, 2) + 0:g}".replace(".", ",")
 
 
 def parse_number(text: str) -> float | None:

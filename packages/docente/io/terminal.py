@@ -19,7 +19,7 @@ def printable(text: str) -> str:
 
 def say(*lines: object) -> None:
     for line in lines:
-        print(printable(str(line)), flush=True)
+        print(printable(str(line)))
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 import hashlib
 import shutil
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -13,13 +14,14 @@ from nbgrader.api import Gradebook
 from .. import UserError
 from ..course.folder import Course
 from ..course.roster import GROUP_PREFIX, Participant, Roster
+from ..grading.submission import reading
 from ..io import archives, files
 from ..results import gradebook, records
 from . import identities, uploads
 from .uploads import Upload
 from .worksheet import Worksheet
 
-LARGEST_MB = 4096
+LARGEST_MB, SAMPLE = 4096, 8
 EARLIER = "moodle/precedenti"
 NEW, REPLACED, UNCHANGED = "nuove", "sostituite", "invariate"
 
@@ -35,6 +37,7 @@ def import_zip(course: Course, lesson: str, source: Path, sheet: Worksheet | Non
     with archives.opened(source, source.name, LARGEST_MB) as (archive, entries):
         found, ignored = uploads.find(source.name, entries)
         uploads.assign(found, sheet)
+        _require_lesson(course, lesson, archive, found)
         roster, outcomes = Roster.load(course.root, lesson), Counter[str]()
         with source.open("rb") as stream:
             zip_digest = hashlib.file_digest(stream, "sha256").hexdigest()
@@ -62,6 +65,24 @@ def import_zip(course: Course, lesson: str, source: Path, sheet: Worksheet | Non
                 outcomes[outcome] += 1
         roster.save()
     return Imported(outcomes, ignored, roster)
+
+
+def _require_lesson(course: Course, lesson: str, archive: ZipFile, found: list[Upload]) -> None:
+    """One student may hand in the wrong notebook. If several do, it is the wrong zip."""
+    largest = course.limits.consegna_mb * 2**20
+    entries = [e for each in found for p, e in each.entries.items() if p.suffix == ".ipynb"]
+    sample = []
+    for entry in [each for each in entries if each.file_size < largest][:SAMPLE]:
+        with suppress(UserError):
+            sample.append(reading.parse(entry.filename, archive.read(entry)))
+
+    def copies(name: str) -> int:
+        notebooks = course.lesson(name).notebooks
+        return sum(any(reading.likeness(each, cells) for each in notebooks) for cells in sample)
+
+    if len(sample) > 2 and not copies(lesson):
+        for other in filter(lambda name: copies(name) > 2, course.lesson_names()):
+            raise UserError(f"Lo zip contiene i notebook di {other}, non quelli di {lesson}.")
 
 
 def _update_roster(

@@ -52,8 +52,9 @@ def _same(a: float | None, b: float | None, maximum: float) -> bool:
     return a is not None and b is not None and abs(a - b) * maximum < 0.0051
 
 
-def take_news(roster: Roster, sheet: Worksheet) -> None:
-    """Checks that the worksheet is of this class, and notes who is late."""
+def take_news(roster: Roster, sheet: Worksheet) -> list[str]:
+    """Checks that the worksheet is of this class, and says whose lateness it changes."""
+    news = []
     for number, person in _listed(roster, sheet).items():
         email, in_zip = sheet.cell(number, "email").casefold(), person.prefix.partition("_")[0]
         if person.email and "@" in email and email != person.email:
@@ -69,7 +70,11 @@ def take_news(roster: Roster, sheet: Worksheet) -> None:
             )
         if in_zip and not person.group and not uploads.agree(in_zip, sheet.cell(number, "name")):
             raise UserError(uploads.contradiction(in_zip, number, sheet))
+        before = person.seconds_late, person.draft
         sheet.note_lateness(number, person)
+        if before != (person.seconds_late, person.draft):
+            news.append(f"{person.label}: ora risulta «{sheet.cell(number, 'status')}»")
+    return news
 
 
 def take_changed_marks(roster: Roster, sheet: Worksheet, standings: list[Standing]) -> None:
@@ -94,15 +99,15 @@ def fill(roster: Roster, sheet: Worksheet, standings: list[Standing]) -> Filled:
     for number in sheet.rows.keys() - roster.participants.keys():
         filled.remarks.append(f"partecipante {number}: nessuna consegna importata")
     for number in roster.participants.keys() - sheet.rows.keys():
-        name = roster.participants[number].name
+        name = roster.participants[number].label
         filled.remarks.append(f"{name}: non è nel foglio, quindi il suo voto non è stato scritto")
     for number, person in _listed(roster, sheet).items():
         if not (standing := by_student.get(person.student)):
             continue
         share, most, there = standing.score.share, sheet.maximum(number), sheet.grade(number)
         if person.changed is not None:
-            mark = italian(person.changed * most)
-            filled.remarks.append(f"{standing.name}: resta il voto cambiato in Moodle ({mark})")
+            mark = f"{italian(person.changed * most)} su {italian(most)}"
+            filled.remarks.append(f"{person.label}: resta il voto cambiato in Moodle ({mark})")
         elif share is not None:
             sheet.set_grade(number, share * most)
             filled.rows.append([number, standing.name, sheet.cell(number, "grade")])
@@ -115,7 +120,7 @@ def fill(roster: Roster, sheet: Worksheet, standings: list[Standing]) -> Filled:
             person.written = [*(w for w in person.written if not _same(w, share, most)), share]
         elif there is not None:
             mark = sheet.cell(number, "grade")
-            filled.remarks.append(f"{standing.name}: resta il voto già scritto nel foglio ({mark})")
+            filled.remarks.append(f"{person.label}: resta il voto già scritto nel foglio ({mark})")
         elif standing.result and standing.result.unreadable:
             person.has_empty_grade = True
     return filled

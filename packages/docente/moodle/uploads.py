@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from zipfile import ZipInfo
 
 from .. import UserError
-from ..course.roster import GROUP_PREFIX
+from ..course.roster import GROUP_PREFIX, NO_GROUP
 from ..io import archives, files
 from .worksheet import Worksheet
 
@@ -81,7 +81,8 @@ def assign(uploads: list[Upload], sheet: Worksheet | None) -> None:
             namesakes = [each for each in uploads if words(each.name) == words(upload.name)]
             if len(named) > 1 or len(namesakes) > 1:
                 raise UserError(f"Più gruppi si chiamano «{upload.name}»: rinominali in Moodle.")
-            upload.members, upload.group = teams[named[0]], GROUP_PREFIX + (upload.number or "0")
+            upload.members = teams[named[0]]
+            upload.group = GROUP_PREFIX + upload.number if upload.number else NO_GROUP
         elif not upload.number or (teams and upload.number not in rows):
             raise UserError(
                 f"«{upload.name}» è la consegna di un gruppo che non conosco: serve --foglio, con "

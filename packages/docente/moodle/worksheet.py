@@ -113,15 +113,14 @@ class Worksheet:
     def note_lateness(self, number: str, person: Participant) -> None:
         """A row from before the work was handed in says nothing about it."""
         status = self.cell(number, "status").casefold()
-        if not status.startswith(SUBMITTED + DRAFT):
+        handed_in = date_in(self.cell(number, "handed_in"))
+        if not status.startswith(SUBMITTED + DRAFT) or str(handed_in or "") < person.handed_in_at:
             return
+        person.handed_in_at = str(handed_in or "")
         person.draft, person.seconds_late = status.startswith(DRAFT), 0
         # Moodle counts the delay from the end of the extension, if there is one.
         extension = EXTENSION.search(status)
-        until, handed_in = (
-            date_in(extension[1] if extension else ""),
-            date_in(self.cell(number, "handed_in")),
-        )
+        until = date_in(extension[1] if extension else "")
         if LATE.search(status) and not (until and handed_in and handed_in <= until):
             spans = [
                 (re.search(rf"(\d+) (?:{unit})", status), size) for unit, size in UNITS.items()
@@ -151,7 +150,7 @@ class Worksheet:
     def set_grade(self, participant: str, grade: float) -> None:
         if "grade" not in self.positions:
             raise UserError(f"In {self.path} manca la colonna «Valutazione» (o «Grade»).")
-        text = f"{grade:.2f}"
+        text = f"{grade + 1e-9:.2f}"
         self.rows[participant][self.positions["grade"]] = text.replace(
             ".", "," if self.is_italian else "."
         )

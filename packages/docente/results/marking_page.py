@@ -103,6 +103,7 @@ def _held(register: Register, part: list[Standing]) -> dict[str, Any]:
             "digest": each.result.digest,
             "base": current(register, each.owner, WHOLE),
             "reasons": each.score.holds or each.result.notes,
+            "total": each.score.total,
             "canConfirm": each.is_graded,
             "isOpen": True,
         }

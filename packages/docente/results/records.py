@@ -21,6 +21,8 @@ class Record:
     # By exercise, a digest of the answer last graded: marks by hand are marks on that answer.
     # None for a submission last graded by format 1, or by plain nbgrader.
     answers: dict[str, str] | None = None
+    # By cell, the answer that a reopened mark was given to. If that comes back, so does the mark.
+    reopened: dict[str, str] = field(default_factory=dict)
     # The digest of the result whose doubts raised the Formgrader's flag.
     flagged_for: str = ""
     # By exercise, the last mark from the marking page: points, comment, items, browser, time.

@@ -170,14 +170,20 @@ class Register:
         return found
 
     def find(self, text: str) -> Standing:
-        """By identity, address, matricola or name, or by a part of one that fits nobody else."""
-        typed = text.strip().casefold()
+        """A group by its name; a student by any label, or by a part that fits nobody else."""
+        typed, standings = text.strip().casefold(), self.standings()
+        for each in standings:
+            if each.owner != each.student and typed in (
+                each.owner,
+                each.case.participant.group_name.casefold(),
+            ):
+                return replace(each, student=each.owner)
         labels = [
             (
                 each,
                 {label.casefold() for label in (each.student, each.email, each.number, each.name)},
             )
-            for each in self.standings()
+            for each in standings
         ]
         found = [each for each, own in labels if typed in own] or [
             each for each, own in labels if any(typed in label for label in own)

@@ -179,7 +179,7 @@ def _take_off_lateness(case: Case, score: Score) -> None:
         rule = rules.ritardo * days if isinstance(rules.ritardo, int | float) else rules.ritardo
         faults[f"consegna in ritardo di {_duration(seconds)}"] = rule
     if case.participant.draft:
-        faults["bozza mai consegnata"] = rules.bozze
+        faults["bozza non consegnata"] = rules.bozze
     score.lateness = " e ".join(faults)
     applied = list(faults.values())
     if faults and case.record.late is not None:

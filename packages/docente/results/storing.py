@@ -45,9 +45,16 @@ def _store_points(register: Register, owner: str, result: Result) -> None:
             grade.auto_score = None if waits else result.points.get(name, 0)
             if grade.manual_score is None:
                 grade.needs_manual_grade = grade.auto_score is None
+            elif grade.needs_manual_grade:
+                grade.needs_manual_grade = (
+                    record.reopened.get(name) != record.answers[exercise.name]
+                )
             elif before.get(exercise.name) != record.answers[exercise.name]:
                 # The hand-given mark stays, but it was given to another answer.
-                grade.needs_manual_grade = True
+                grade.needs_manual_grade, record.reopened[name] = (
+                    True,
+                    before.get(exercise.name, ""),
+                )
     doubted = result.digest if result.doubts else ""
     if doubted != record.flagged_for:
         register.set_flag(owner, bool(doubted))

@@ -3,6 +3,7 @@
 import errno
 import os
 import site
+import socket
 import sys
 import sysconfig
 from collections.abc import Iterator
@@ -26,7 +27,7 @@ SYSTEM = (
 )
 # threadpoolctl, joblib and psutil look the process up here.
 OWN_PROC = ("maps", "status", "stat", "statm", "cgroup")
-# All that computing needs. Absent: sockets, new processes, signals, file modes and owners.
+# All that computing needs. Absent: the network, new processes, signals, file modes and owners.
 SYSCALLS = """
 read readv pread64 write writev pwrite64 open openat close lseek flock dup dup2 dup3 pipe
 pipe2 stat lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2 readlink
@@ -36,9 +37,9 @@ set_robust_list membarrier rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack 
 poll ppoll select pselect6 epoll_create1 epoll_ctl epoll_wait epoll_pwait pause nanosleep
 clock_nanosleep clock_gettime clock_getres gettimeofday time times getrusage getrandom getpid
 getppid gettid getuid geteuid getgid getegid uname sysinfo sched_getaffinity sched_yield getcpu
-exit exit_group
+exit exit_group recvfrom getsockname
 """
-CLONE_THREAD, FIOCLEX, TCGETS = 0x10000, 0x5451, 0x5401
+CLONE_THREAD, FIOCLEX, FIONBIO, TCGETS = 0x10000, 0x5451, 0x5421, 0x5401
 F_SETLKW, F_DUPFD_CLOEXEC = 7, 1030
 
 
@@ -143,11 +144,14 @@ def syscalls() -> Any:
     for name, position in opening.items():
         for mask, value in [(os.O_TRUNC, 0), (3, os.O_WRONLY), (3, os.O_RDWR)]:
             allowed.add_rule(ALLOW, name, Arg(position, MASKED_EQ, mask, value))
-    for request in (FIOCLEX, TCGETS):
+    for request in (FIOCLEX, FIONBIO, TCGETS):
         allowed.add_rule(ALLOW, "ioctl", Arg(1, EQ, request))
     # The other fcntl commands can have the kernel signal another process.
     for command in [*range(F_SETLKW + 1), F_DUPFD_CLOEXEC]:
         allowed.add_rule(ALLOW, "fcntl", Arg(1, EQ, command))
+    # asyncio talks to itself through a pair of stream sockets, which can reach nothing else.
+    allowed.add_rule(ALLOW, "socketpair", Arg(1, MASKED_EQ, 0xF, socket.SOCK_STREAM))
+    allowed.add_rule(ALLOW, "sendto", Arg(4, EQ, 0))
     allowed.add_rule(ALLOW, "prlimit64", Arg(2, EQ, 0))
     allowed.add_rule(ALLOW, "clone", Arg(0, MASKED_EQ, CLONE_THREAD, CLONE_THREAD))
     # clone3 hides its flags from the filter; told that it is missing, libc uses clone.

@@ -140,9 +140,7 @@ class Session:
 
     def _exception(self, told: dict[str, Any], asked: str) -> Exception:
         """Only the message may carry free text: the rest must occur in the student's source."""
-        known = getattr(builtins, told["kind"], None) or getattr(np.linalg, told["kind"], None)
-        if not (isinstance(known, type) and issubclass(known, Exception)):
-            known = RuntimeError
+        known = known_error(told["kind"])
         error: Any = known.__new__(known)
         error.args = (str(told["message"]),) if told["message"] else ()
         line, error.cell_line = told["students_line"], int(told["cell_line"])
@@ -153,6 +151,11 @@ class Session:
         if told["may_be_the_machine"]:
             self.machine_error = error
         return error
+
+
+def known_error(name: Any) -> type[Exception]:
+    known = getattr(builtins, str(name), None) or getattr(np.linalg, str(name), None)
+    return known if isinstance(known, type) and issubclass(known, Exception) else RuntimeError
 
 
 class _Requests(pickle.Pickler):

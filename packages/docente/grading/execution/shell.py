@@ -1,10 +1,14 @@
 """IPython as a kernel runs it, with nobody watching. Part of the student's process."""
 
+import ast
 import dis
 import io
+import re
 import sys
+import threading
 import traceback
 from bdb import BdbQuit
+from multiprocessing.context import BaseContext
 from types import CodeType, ModuleType
 from typing import Any
 
@@ -14,9 +18,13 @@ from IPython.core.error import UsageError
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
+from corso.controlli.failure import known_class
+
 CELL = "<ipython-input"
 # A missing package or file, no keyboard, no network, no new processes, a limit on memory.
 OF_THE_MACHINE = (ImportError, OSError, EOFError, BdbQuit, UsageError, MemoryError)
+GUARD = "try: pass\nexcept ImportError: get_ipython().step_over({}, 'ImportError', {})"
+OF_ANOTHER_VERSION = re.compile("unexpected keyword argument|only 0-dimensional arrays")
 
 
 def may_be_the_machine(error: BaseException | None) -> bool:
@@ -26,6 +34,8 @@ def may_be_the_machine(error: BaseException | None) -> bool:
     if isinstance(error, AttributeError):
         # Libraries drop names from one version to the next.
         return isinstance(error.obj, ModuleType) or type(error.obj).__module__.startswith("pandas")
+    if isinstance(error, TypeError):
+        return bool(OF_ANOTHER_VERSION.search(str(error)) and _cell_frames(error))
     return isinstance(error, OF_THE_MACHINE) or may_be_the_machine(error.__cause__)
 
 
@@ -36,12 +46,36 @@ class Unseen(DisplayHook):
     def write_output_prompt(self) -> None: ...
 
 
+class SeparateImports(ast.NodeTransformer):
+    """A missing package takes neither the rest of its line with it, nor the rest of its block."""
+
+    def visit_Import(self, node: ast.Import) -> list[ast.stmt]:
+        return [
+            self.visit_ImportFrom(ast.copy_location(ast.Import([each]), node))
+            for each in node.names
+        ]
+
+    def visit_ImportFrom(self, node: Any) -> ast.stmt:
+        if getattr(node, "module", "") == "__future__":
+            return node
+        bound = [(each.asname or each.name).partition(".")[0] for each in node.names]
+        guard: Any = ast.parse(GUARD.format(node.lineno, bound)).body[0]
+        guard.body = [node]
+        for each in ast.walk(guard):
+            ast.copy_location(each, node)
+        return guard
+
+    def visit(self, node: ast.AST) -> Any:
+        is_entered = isinstance(node, ast.Module | ast.With | ast.If | ast.Import | ast.ImportFrom)
+        return super().visit(node) if is_entered and shell.is_lenient else node
+
+
 class Shell(InteractiveShell):
     """Steps over a statement that fails because this is not the student's machine."""
 
-    is_lenient = True
-    # The first line of each statement stepped over in this cell, and all the names left unbound.
-    skipped: list[int] = []
+    is_lenient, plain_code = True, ""
+    # By line, why a statement of this cell was stepped over; then all the names left unbound.
+    skipped: dict[int, str] = {}
     unbound: set[str] = set()
 
     async def run_code(
@@ -57,10 +91,19 @@ class Shell(InteractiveShell):
         ):
             return True
         stores = [each for each in dis.get_instructions(code_obj) if each.opname == "STORE_NAME"]
-        self.unbound |= {each.argval for each in stores} - set(self.user_ns)
-        self.skipped.append(cell_line(error))
+        self.step_over(
+            cell_line(error), known_class(error).__name__, [each.argval for each in stores]
+        )
         result.error_in_exec = None
         return False
+
+    def step_over(self, line: int, kind: str, names: list[str]) -> None:
+        self.skipped[line] = kind
+        self.unbound |= set(names) - set(self.user_ns)
+
+    def transform_cell(self, raw_cell: str) -> str:
+        """The judge has already turned the cell's magics into Python."""
+        return raw_cell if raw_cell is self.plain_code else super().transform_cell(raw_cell)
 
     def enable_matplotlib(self, gui: str | None = None) -> tuple[None, str]:
         return None, "agg"
@@ -76,7 +119,7 @@ class Shell(InteractiveShell):
 
     def run(self, code: str, lenient: bool) -> Any:
         """The value of the last expression."""
-        self.skipped, self.is_lenient = [], lenient
+        self.skipped, self.is_lenient, self.plain_code = {}, lenient, code
         outcome = self.run_cell(code, store_history=True)
         plt.close("all")
         outcome.raise_error()
@@ -110,7 +153,10 @@ def students_line(error: BaseException) -> str:
     return (([frame.line for frame in _cell_frames(error)] + lines or [""])[-1] or "").strip()
 
 
+# With no other process to share it with, a lock needs no shared memory. Thread pools use one.
+BaseContext.Lock = lambda _: threading.Lock()  # type: ignore[assignment, return-value]
 plt.switch_backend("agg")
 # In a notebook, showing the figures also closes them.
 plt.show = lambda *args, **kwargs: plt.close("all")
 shell = Shell.instance(config=Config(HistoryManager={"enabled": False}), displayhook_class=Unseen)
+shell.ast_transformers.append(SeparateImports())

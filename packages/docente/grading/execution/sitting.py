@@ -1,5 +1,6 @@
 """One pass through a notebook's steps, in one student's process."""
 
+import ast
 import re
 import sys
 import traceback
@@ -18,7 +19,7 @@ from ..result import Outcome
 from ..submission.repair import Work
 from ..submission.steps import Step
 from . import judge, tracing
-from .session import Room, Session, Stopped
+from .session import Room, Session, Stopped, known_error
 
 SOLVER_NAMES = re.compile(r"sklearn|statsmodels|optimize")
 DELEGATED = "il calcolo è affidato a una libreria, mentre l'esercizio chiede di scriverlo"
@@ -112,16 +113,20 @@ class Sitting:
         if isinstance(error, Exception):
             with suppress(Stopped):
                 skipped = self.session.ask("skipped")
-        self._note_skipped(code, skipped if type(skipped) is list else [])
+        self._note_skipped(step, skipped if type(skipped) is dict else {})
         self._note_error(step, error)
         return error
 
-    def _note_skipped(self, code: str, numbers: list[Any]) -> None:
+    def _note_skipped(self, step: Step, skipped: dict[Any, Any]) -> None:
+        code = step.code or ""
         for each in names.statements(code):
-            if at := [n for n in numbers if type(n) is int and n in each.lines]:
-                line = "".join(names.trimmed(code).split("\n")[at[0] - 1 : at[0]]).strip()[:100]
+            for at in filter(each.lines.__contains__, skipped):
+                line = "".join(names.trimmed(code).split("\n")[int(at) - 1 : int(at)]).strip()[:100]
+                if not step.optional:
+                    self.findings.skipped_lines[
+                        f"«{line}» ({known_error(skipped[at]).__name__})"
+                    ] = None
                 modules = names.imported(step.code or "" for step in self.work.steps)
-                self.findings.skipped_lines[line] = None
                 lost = set(each.bound | (each.changed - modules))
                 self.findings.lost_names[f"la riga «{line}» qui non si può eseguire"] = lost
 
@@ -151,7 +156,10 @@ class Sitting:
     def _check(self, check: Cell) -> Outcome:
         exercise, source = self.work.notebook.owner[check.name], self.sources[check.name]
         code, notes = names.python(source), tracing.Notes()
-        code = tracing.traced(code) if self.trace else code
+        # Tracing rewrites the lines, but keeps those of the unparsed tree in place.
+        shown, code = (
+            (ast.unparse(ast.parse(code)), tracing.traced(code)) if self.trace else (code, code)
+        )
         self.is_tainted |= source.rstrip() != check.solved
         watch = OWN_WORK in exercise.cell.tags and bool(SOLVER_NAMES.search(self.room.code))
 
@@ -163,7 +171,7 @@ class Sitting:
             return self.namespace.run(code)
 
         value, error = self._timed(run, exercise.name)
-        outcome = self._outcome(exercise.name, value, error, code)
+        outcome = self._outcome(exercise.name, value, error, shown)
         if self.session.alive and not isinstance(error, Stopped):
             with suppress(Stopped):
                 if self.trace:
@@ -187,7 +195,9 @@ class Sitting:
             real = error.__context__ if isinstance(error, ControlloFallito) else None
             real = real if real and real is not error else error
             outcome.error = f"{type(real).__name__}: {real}".removesuffix(": ")
-            if cause := self.session.machine_error:
+            owner = self.work.notebook.exercises[exercise]
+            is_untouched = owner.cell.is_answer and exercise not in self.work.answers
+            if (cause := self.session.machine_error) and not is_untouched:
                 line = getattr(cause, "students_line", "")
                 outcome.doubt = f"il codice si ferma con {type(cause).__name__}"
                 outcome.doubt += f" alla riga «{line}»" * bool(line)

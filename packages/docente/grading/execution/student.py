@@ -96,7 +96,7 @@ class Student:
     def blur(self) -> None:
         self.is_blurred = True
 
-    def run(self, code: str) -> list[int]:
+    def run(self, code: str) -> dict[int, str]:
         shell.run(code, lenient=True)
         return shell.skipped
 

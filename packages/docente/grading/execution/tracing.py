@@ -14,7 +14,7 @@ class Notes(dict[str, str]):
 
     def __call__(self, expression: str, value: Any) -> Any:
         # A stand-in, a function or a class says nothing about the case.
-        if not callable(value):
+        if not callable(value) and repr(value) != expression:
             with np.printoptions(threshold=200, precision=8, linewidth=100):
                 self.pop(expression, None)
                 self[expression] = repr(value)[:LONGEST]

@@ -1,7 +1,10 @@
 """Decides where each check runs, holds the sittings, and turns their outcomes into points."""
 
+import ast
 import re
+import sys
 from dataclasses import dataclass, field, replace
+from importlib.util import find_spec
 from pathlib import Path
 
 from corso.controlli.failure import TO_DO, ControlloFallito
@@ -17,6 +20,7 @@ from .session import Room
 from .sitting import Findings, Sitting
 
 USES_REFERENCES = re.compile(r"^\s*(?:import|from) regressione\b", re.M)
+DATA_FILE = re.compile(r".{1,100}\.(csv|tsv|txt|json|npy|npz|xlsx?|pkl|dat|ini|toml|ya?ml)")
 ONLY_BESIDE = "il controllo passa solo accanto agli oggetti dello studente, non davanti al giudice"
 
 
@@ -42,6 +46,7 @@ class Examination:
 
     def __post_init__(self) -> None:
         self.checks, self.findings = self.work.notebook.checks, Findings(self.limits.secondi_totali)
+        self.plain = frozenset(name for name, check in self.checks.items() if _is_plain(check))
         own, given = self.work.files, self.lesson.files
         # As in nbgrader, a given file goes back to what it was, unless it is there to be edited.
         laid: dict[str, Path | bytes] = {
@@ -55,40 +60,43 @@ class Examination:
         self.room = Room(self.limits, self.course, laid, code)
 
     def verdicts(self, plan: Plan) -> dict[str, Outcome]:
-        """Values that come back after hidden data are never shown, as they could hold them. A new
-        process, which has seen none, repeats the visible part of what failed."""
         full = {name: check.full for name, check in self.checks.items()}
-        plain = frozenset(name for name, check in self.checks.items() if _is_plain(check))
-        outcomes = self.in_judge(full, plan, plain) if set(full) - plan.beside else {}
-        unsure = {n for n in plain & set(outcomes) if outcomes[n].is_blurred or self._shares(n)}
+        outcomes = self.in_judge(full, plan, self.plain) if set(full) - plan.beside else {}
+        unsure = {
+            n for n in self.plain & set(outcomes) if outcomes[n].is_blurred or self._shares(n)
+        }
         beside = plan.beside | {name for name in unsure if not outcomes[name].is_final}
         for name, second in self.beside(full, beside).items():
-            first = outcomes.get(name)
-            if (
-                first
-                and name not in plan.beside
-                and self.points(name, second, plan) > self.points(name, first, plan)
-            ):
-                second.doubt = ONLY_BESIDE
-            outcomes[name] = second
-        veiled = {name for name, each in outcomes.items() if each.failure and each.is_tainted}
-        again = set()
-        for name in veiled:
-            failure = outcomes[name].failure = replace(outcomes[name].failure, dettaglio="")  # type: ignore[type-var]
-            has_visible = names.statements(self.checks[name].solved)
-            if failure and failure.esito != TO_DO and has_visible and not outcomes[name].is_final:
-                again.add(name)
-        visible = {n: check.solved for n, check in self.checks.items() if n in again or n in plain}
-        repeated = self.in_judge(visible, plan) if again - beside else {}
-        for name, outcome in (repeated | self.beside(visible, again & beside)).items():
-            if name in again and outcome.failure:
-                outcomes[name].failure = _with_line(outcome)
+            first = second if name in plan.beside else outcomes[name]
+            gain = self.points(name, second, plan) - self.points(name, first, plan)
+            # Nobody cheats to lose points, so a lower verdict is always believed.
+            if name in beside or (gain < 0 and not second.doubt):
+                beside.add(name)
+                outcomes[name] = second
+                second.doubt = ONLY_BESIDE if gain > 0 else second.doubt
+        self._explain(outcomes, plan, beside)
         for name, outcome in outcomes.items():
-            if outcome.failure and name not in veiled:
-                outcome.failure = _with_line(outcome)
             if self.points(name, outcome, plan) < (self.checks[name].points or 0):
-                outcome.doubt = outcome.doubt or self._lost_name(name)
+                outcome.doubt = outcome.doubt or self._lost_name(name) or self._absent_thing(name)
         return {name: outcomes[name] for name in self.checks}
+
+    def _explain(self, outcomes: dict[str, Outcome], plan: Plan, beside: set[str]) -> None:
+        """Values that come back after hidden data are never shown, as they could hold them. A new
+        process, which has seen none, repeats the visible part of what failed."""
+        again = set()
+        for name, outcome in outcomes.items():
+            if outcome.failure and outcome.is_tainted:
+                outcome.failure = replace(outcome.failure, dettaglio="")
+                is_open = outcome.failure.esito != TO_DO and not outcome.is_final
+                again |= {name} if is_open and names.statements(self.checks[name].solved) else set()
+            else:
+                outcome.failure = _with_line(outcome)
+        visible = {n: check.solved for n, check in self.checks.items() if n in again | self.plain}
+        judged = self.in_judge(visible, plan) if again - beside else {}
+        near = self.beside(visible, again & beside)
+        for name in again:
+            repeated = (near if name in beside else judged)[name]
+            outcomes[name].failure = _with_line(repeated) or outcomes[name].failure
 
     def points(self, name: str, outcome: Outcome, plan: Plan) -> float:
         most = self.checks[name].points or 0
@@ -108,16 +116,10 @@ class Examination:
             ).hold()
 
     def beside(self, sources: dict[str, str], wanted: set[str]) -> dict[str, Outcome]:
-        """Plain checks before a wanted one run too, as it may use what they define."""
-        if not wanted:
-            return {}
-        order = list(sources)
-        last = max(map(order.index, wanted))
-        needed = {
-            n: sources[n] for n in order[: last + 1] if n in wanted or _is_plain(self.checks[n])
-        }
+        """The plain checks run too: one may use what another defines, or see what it changes."""
+        needed = {name: code for name, code in sources.items() if name in wanted | self.plain}
         sitting = Sitting(self.work, self.room, self.findings, needed, True, trace=self.trace)
-        return {name: outcome for name, outcome in sitting.hold().items() if name in wanted}
+        return sitting.hold() if wanted else {}
 
     def _rests_on(self, check: str) -> set[str]:
         code = self.checks[check].full
@@ -148,6 +150,38 @@ class Examination:
         needed = self._rests_on(check) | {names.ANY} if lost else set()
         return next((why for why in lost if lost[why] & needed), "")
 
+    def _absent_thing(self, check: str) -> str:
+        """A package or file that the answer mentions, and may have done without in silence."""
+        needed, given = (
+            self._rests_on(check),
+            "\n".join(cell.full for cell in self.work.notebook.cells),
+        )
+        own = [
+            each
+            for step in self.work.steps
+            if step.is_own
+            for each in names.statements(step.code or "")
+        ]
+        for node in (
+            n
+            for each in own
+            if each.bound & needed and not each.is_import
+            for n in ast.walk(each.node)
+        ):
+            match node:
+                case (
+                    ast.Import(names=[ast.alias(name=name), *_]) | ast.ImportFrom(module=str(name))
+                ):
+                    top = name.partition(".")[0]
+                    is_here = top in sys.modules or find_spec(top) or f"{top}.py" in self.room.files
+                case ast.Constant(value=str(name)) if DATA_FILE.fullmatch(name):
+                    is_here = name.removeprefix("./") in self.room.files or name in given
+                case _:
+                    continue
+            if not is_here:
+                return f"il codice usa «{name}», che qui non c'è"
+        return ""
+
 
 def _is_plain(check: Cell) -> bool:
     return not check.uses_kit and not USES_REFERENCES.search(check.full)
@@ -175,7 +209,7 @@ def calibrate(lesson: Lesson, notebook: Notebook, limits: Limits, course: Path |
     plan.beside = plan.barred | {
         name for name in free - plan.barred if outcomes[name].failure or outcomes[name].is_blurred
     }
-    outcomes |= trial.beside(full, plan.beside)
+    outcomes |= {k: v for k, v in trial.beside(full, plan.beside).items() if k in plan.beside}
     for name, check in checks.items():
         outcome = outcomes[name]
         if outcome.failure:
@@ -194,7 +228,7 @@ def _refusal(lesson: Lesson, name: str, outcome: Outcome, trial: Examination, is
     for exercise, error in found.raw_errors.items():
         lines.append(f"La cella «{exercise or 'data'}» si ferma con {error}")
     lines += [
-        f"Alla correzione non si può eseguire la riga «{line}»." for line in found.skipped_lines
+        f"Alla correzione non si può eseguire la riga {line}." for line in found.skipped_lines
     ]
     if outcome.doubt or found.skipped_lines:
         lines.append(

@@ -26,7 +26,12 @@ class Match:
 
     @property
     def is_switched_off(self) -> bool:
-        return self.is_code and self.cell.kind != "code"
+        return self.is_code and (self.cell.kind != "code" or self.is_timed)
+
+    @property
+    def is_timed(self) -> bool:
+        """A kernel forgets the names that %%timeit defines."""
+        return self.is_own and self.cell.text.lstrip().startswith("%%timeit")
 
 
 def match(notebook: Notebook, cells: list[Submitted]) -> list[Match]:
@@ -45,7 +50,14 @@ def match(notebook: Notebook, cells: list[Submitted]) -> list[Match]:
             each.answers += [n for n in required if required[n] & bound and n not in each.answers]
         matches.append(each)
     live = {name for each in matches if not each.is_switched_off for name in each.answers}
-    return [m for m in matches if not (m.is_switched_off and live.intersection(m.answers))]
+    return [each for each in matches if not _is_idle(each, live)]
+
+
+def _is_idle(each: Match, live: set[str]) -> bool:
+    """A switched-off answer counts only where there is no live one."""
+    if each.answers:
+        return each.is_switched_off and not live.isdisjoint(each.answers)
+    return each.is_timed
 
 
 def _origins(notebook: Notebook, cells: list[Submitted]) -> Iterator[Cell | None]:

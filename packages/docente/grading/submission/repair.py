@@ -70,8 +70,8 @@ def _best(notebook: Notebook, works: dict[str, Work], upload: Upload) -> Work:
     work.files, work.python = upload.beside(best), upload.python_of(best)
     if rivals := [name for name in works if not texts[name].items() <= texts[best].items()]:
         work.doubts.append(
-            f"Più notebook hanno risposte diverse: è stato corretto «{best}», che ne ha di più "
-            f"(o di più lunghe), e non {quoted(rivals)}."
+            f"Più notebook hanno risposte diverse: è stato corretto «{best}», il più completo, "
+            f"e non {quoted(rivals)}."
         )
     elif len(works) > 1:
         work.repairs.append(f"Tra più notebook è stato corretto «{best}», il più completo.")

@@ -55,12 +55,19 @@ function change(values) {
 
 function choose(chosen) {
   const { items, maximum } = question();
-  const sum = (list) => list.reduce((total, item) => total + item.points, 0);
+  const worth = (list) => list.reduce((total, item) => total + item.points, 0);
   // A scheme with deductions starts from what its other items leave of the maximum.
   const gains = items.filter((item) => item.points > 0);
-  const start = gains.length < items.length ? Math.max(0, maximum - sum(gains)) : 0;
-  const points = start + sum(chosen.map((index) => items[index]));
+  const start = gains.length < items.length ? Math.max(0, maximum - worth(gains)) : 0;
+  const points = start + worth(chosen.map((index) => items[index]));
   change({ chosen, points: Math.round(100 * Math.min(maximum, Math.max(0, points))) / 100 });
+}
+
+// A held submission's points, with the marks given on this page.
+function sum({ owner, total }) {
+  const marked = entries.filter(([q, each]) => q.name !== WHOLE && each.owner === owner && each.edit);
+  const gains = marked.map(([, { edit, base, isOpen }]) => edit.points - (isOpen ? 0 : base[0]));
+  return Math.round(100 * gains.reduce((a, b) => a + b, total)) / 100;
 }
 
 // What the keys 0 to 9 and T do for the answer in view.
@@ -71,7 +78,7 @@ function choices() {
     const confirm = () => change({ confirmed: !now.confirmed, points: null });
     const zero = () => change({ confirmed: false, points: 0 });
     const all = [
-      { key: "1", html: "Conferma i punti così come sono", isOn: !!now.confirmed, act: confirm },
+      { key: "1", html: `Conferma: vale la somma dei punti, ora ${italian(sum(answer()))}`, isOn: !!now.confirmed, act: confirm },
       { key: "0", html: "Voto zero", isOn: now.points === 0, act: zero },
     ];
     return answer().canConfirm ? all : all.slice(1);
@@ -136,7 +143,7 @@ function showMark() {
   $("warning").textContent = !canStore
     ? "Questo browser non conserva il lavoro: salva i voti prima di chiudere."
     : isDoubted
-      ? `Il voto dato in precedenza (${italian(earlier)}) va rivisto.`
+      ? `La risposta o i suoi punti sono cambiati: rivedi il voto (${italian(earlier)}) e il commento.`
       : "";
   $("questions").replaceChildren(
     ...data.questions.map((q) => {
@@ -166,7 +173,7 @@ function show() {
   const position = `${q.answers.indexOf(each) + 1} di ${q.answers.length}`;
   $("place").textContent = `${isWhole ? "Consegna" : "Risposta"} ${position}`;
   $("name").textContent = $("names").ariaPressed === "true" ? person.name : "";
-  $("answer").innerHTML = each.html || "<p class='quiet'>Al suo posto non c'è niente.</p>";
+  $("answer").innerHTML = each.html || "<p class='quiet'>La cella della risposta è vuota.</p>";
   $("reasons").hidden = !isWhole;
   $("reasons").replaceChildren(...(each.reasons ?? []).map((why) => element("p", {}, why)));
   $("documents").replaceChildren(...person.documents.map(documentView));
