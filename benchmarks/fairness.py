@@ -6,14 +6,12 @@ usage: python benchmarks/fairness.py [-v] [--shift N] [LESSON ...]
 """
 
 import argparse
-import re
 from dataclasses import dataclass
 
 from docente.course import examples
 from docente.course.folder import PACKAGED, Course
+from docente.grading.execution.mending import reseeded
 from docente.grading.pool import Pool
-
-SEED = re.compile(r"(seme=|default_rng\()(\d+)")
 
 
 @dataclass
@@ -21,6 +19,7 @@ class Trial:
     example: examples.Example
     own_failures: list
     other_failures: list[str]
+    slip: dict
 
     @property
     def causes(self):
@@ -41,12 +40,12 @@ class Trial:
         return ""
 
 
-def trials(course, name, shift=0):
+def trials(course, name, shift=0, answers=None):
     """Each example replaces one answer of an otherwise right notebook."""
     lesson = course.lesson(name)
     for check in lesson.checks.values():
-        check.full = SEED.sub(lambda seed: f"{seed[1]}{int(seed[2]) + shift}", check.full)
-    cases = examples.load(lesson)
+        check.full = reseeded(check.full, shift)
+    cases = examples.load(lesson, answers)
     jobs = [(lesson, lesson.model_answers | {case.exercise: case.code}) for case in cases]
     with Pool(jobs, course.limits) as pool:
         results = {position: graded.result for position, graded in pool}
@@ -58,7 +57,10 @@ def trials(course, name, shift=0):
         }
         own = lesson.exercises[case.exercise].graded_cells
         yield Trial(
-            case, [f for c, f in failed.items() if c in own], [c for c in failed if c not in own]
+            case,
+            [f for c, f in failed.items() if c in own],
+            [c for c in failed if c not in own],
+            results[position].slips.get(case.exercise, {}),
         )
 
 
@@ -69,7 +71,7 @@ def counts(found):
         f"{len({trial.example.exercise for trial in found})} | "
         f"{sum(not trial.own_failures for trial in right)} of {len(right)} | "
         f"{sum(bool(trial.own_failures) for trial in wrong)} of {len(wrong)} | "
-        f"{sum(bool(trial.causes) for trial in wrong)} of {len(wrong)}"
+        f"{sum(bool(trial.causes or trial.slip) for trial in wrong)} of {len(wrong)}"
     )
 
 
@@ -83,7 +85,7 @@ def main(arguments):
         for trial in found:
             if trial.fault or (arguments.v and trial.own_failures):
                 print(f"\n{trial.example.exercise}, {trial.example.label}: {trial.fault or 'ok'}")
-                print(*dict.fromkeys(map(str, trial.own_failures)), sep="\n")
+                print(*dict.fromkeys(map(str, trial.own_failures)), *trial.slip.values(), sep="\n")
         print(f"| {name} | {counts(found)} |")
     print(f"| All | {counts(everything)} |")
 

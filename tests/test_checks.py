@@ -39,10 +39,11 @@ def test_each_kind_of_failure_has_its_message(value, message):
     ("value", "cause"),
     [(7, "la somma"), ([4, 1, 2], "disposizione"), ([0.5, 1, 2], "fattore"), ([1, 2, 5], "")],
 )
-def test_general_causes(value, cause):
+def test_what_one_result_shows_is_not_called_a_cause(value, cause):
     with pytest.raises(ControlloFallito) as failure:
         confronta([1, 2, 4], value)
-    assert cause in failure.value.causa and bool(cause) == bool(failure.value.causa)
+    said = failure.value.esito.partition("In questa prova")[2]
+    assert cause in said and bool(cause) == bool(said) and not failure.value.causa
 
 
 def test_no_cause_is_guessed():

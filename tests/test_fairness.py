@@ -18,5 +18,5 @@ def test_checks_are_fair(name):
         right, wrong = (6, 10) if exercise.name in FROM_THE_SLIDES else (2, 3)
         if exercise.checks:
             assert count[exercise.name, True] >= right and count[exercise.name, False] >= wrong
-    named = [bool(trial.causes) for trial in trials if not trial.example.is_right]
+    named = [bool(trial.causes or trial.slip) for trial in trials if not trial.example.is_right]
     assert sum(named) >= 0.8 * len(named)

@@ -160,6 +160,7 @@ def test_the_formgraders_buttons_say_why_not(tmp_path):
     course = small_course(tmp_path)
     submit(course, "uno", solved(course, RIGHT), "a")
     submit(course, "rotto", {"a.ipynb": "{"}, "a")
+    (course.root / "exchange").mkdir()
     buttons = NbGraderAPI(config=Course.open(course.root).config)
     assert (
         buttons.autograde("a", "uno")["success"]

@@ -6,6 +6,7 @@ import sqlite3
 import subprocess
 import time
 from contextlib import suppress
+from functools import partial
 
 import psutil
 import pytest
@@ -104,7 +105,9 @@ def test_an_interrupted_run_leaves_no_process_and_is_finished_by_the_next(tmp_pa
     for number in range(15):
         submit(course, f"s{number}", cells())
     command = [SCRIPTS / "docente", "correggi"]
-    grader = subprocess.Popen(command, cwd=course.root, start_new_session=True)
+    # A shell's background jobs ignore Ctrl-C, and so would their children.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    grader = subprocess.Popen(command, cwd=course.root, start_new_session=True, preexec_fn=heed)
     eventually(lambda: any(course.folder("autograded").glob("*/*/esito.json")))
     family = psutil.Process(grader.pid).children(recursive=True)
     os.killpg(grader.pid, interruption)

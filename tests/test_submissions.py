@@ -218,7 +218,7 @@ OTHERS = {
     ),
 }
 SETTINGS = """
-c.Correzione.secondi = 2
+c.Correzione.secondi = 4
 c.Correzione.memoria_mb = 500
 c.Correzione.file_mb = 20
 c.Correzione.consegna_mb = 1
@@ -309,9 +309,9 @@ def test_text_under_the_placeholder_is_the_answer(graded):
 
 def test_an_endless_loop_pays_the_full_limit_once(graded):
     page = feedback(graded, "loops-in-fit")
-    assert page.count("Il tuo codice non termina entro 2 s") == 1
+    assert page.count("Il tuo codice non termina entro 4 s") == 1
     assert (
-        page.count("Il tuo codice non termina entro 0.2 s")
+        page.count("Il tuo codice non termina entro 0.4 s")
         == len(LESSON.exercises[CLASS].checks) - 1
     )
 

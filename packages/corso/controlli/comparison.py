@@ -69,11 +69,13 @@ def confronta(
     else:
         if np.isfinite(got).all():
             gap = np.abs(got - expected)[np.isfinite(expected)].max(initial=0)
-            outcome = f"si scosta dal valore atteso, al più di circa {gap:.1g}"
+            outcome = f"si scosta dal valore atteso, fino a circa {float(f'{gap:.1g}'):g}"
         else:
             outcome = "contiene NaN" if np.isnan(got).any() else "contiene valori infiniti"
             cause = cause or se_non_finito
         detail = f"Ottenuto: {_show(got)}\nAtteso:   {_show(expected)}"
+    if not cause and np.isfinite(got).all() and (seen := _pattern(expected, got, tolleranza)):
+        outcome += f". In questa prova {seen}"
     raise ControlloFallito(f"{_capital(nome)} {outcome}.", cause, detail)
 
 
@@ -132,11 +134,11 @@ def _cause(expected: np.ndarray, got: np.ndarray, known: Mistakes, tolerance: fl
     for cause, sign in known.items():
         if sign(got) if callable(sign) else simili(sign, got, tolerance):
             return cause
-    return _general_cause(expected, got, tolerance) if np.isfinite(got).all() else ""
+    return ""
 
 
-def _general_cause(expected: np.ndarray, got: np.ndarray, tolerance: float) -> str:
-    """Mistakes that show in the result of any exercise."""
+def _pattern(expected: np.ndarray, got: np.ndarray, tolerance: float) -> str:
+    """What shows in this one result. It is told as an observation: one case proves no cause."""
     if simili(-expected, got, tolerance):
         return "il segno è rovesciato"
     if expected.ndim == 2 and simili(expected.T, got, tolerance):

@@ -11,6 +11,9 @@ from dataclasses import astuple, dataclass
 
 import numpy as np
 
+from .shapes import explain_shapes
+
+CRASHES = "Il tuo codice si ferma con un errore"
 TO_DO = "L'esercizio è ancora da svolgere."
 EXPLANATIONS = {
     "AttributeError": "chiede a un oggetto un attributo che non ha",
@@ -71,9 +74,12 @@ def explain(error: BaseException, causes: dict[str, str] | None = None) -> Contr
         return ControlloFallito(f"L'oggetto restituito dal tuo codice non ha l'attributo «{name}».")
     if kind == "AssertionError" and not line:
         return ControlloFallito("Il risultato non è quello atteso.", dettaglio=str(error)[:500])
+    if shapes := error.shapes if hasattr(error, "shapes") else explain_shapes(error):
+        outcome = f"{CRASHES} ({kind}): combina array di forme incompatibili."
+        return ControlloFallito(outcome, dettaglio=shapes, riga=line)
     meaning = f": {EXPLANATIONS[kind]}" if kind in EXPLANATIONS else ""
     return ControlloFallito(
-        f"Il tuo codice si ferma con un errore ({kind}){meaning}.",
+        f"{CRASHES} ({kind}){meaning}.",
         causa=(causes or {}).get(kind, ""),
         dettaglio=str(error)[:500] and f"Messaggio di Python: {str(error)[:500]}",
         riga=line,

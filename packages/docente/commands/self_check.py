@@ -40,6 +40,8 @@ def run(notebook: Path) -> None:
                 f"{number(found.of_cells(checks))}/{number(sum(checks.values()))}"
             )
         failures = [str(failure) for check in checks if (failure := result.failure(check))]
+        if slip := result.slips.get(name):
+            failures.append(f"Basta una modifica alla riga: {slip['line']}\nQui {slip['slip']}.")
         for advice in dict.fromkeys(filter(None, [result.cell_errors.get(name), *failures])):
             terminal.say("  - " + textwrap.indent(advice, "    ").lstrip())
     most, by_hand = lesson.automatic_points, lesson.points - lesson.automatic_points

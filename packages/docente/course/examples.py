@@ -8,6 +8,7 @@ import random
 import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
 from .folder import PACKAGED
 from .lesson import Lesson
@@ -23,12 +24,12 @@ class Example:
     cause: str
 
 
-def load(lesson: Lesson) -> list[Example]:
-    with (PACKAGED / "source" / lesson.name / EXAMPLES).open("rb") as stream:
+def load(lesson: Lesson, path: Path | None = None) -> list[Example]:
+    with (path or PACKAGED / "source" / lesson.name / EXAMPLES).open("rb") as stream:
         entries = tomllib.load(stream)
     examples = []
     for exercise, variants in entries.items():
-        for variant in variants:
+        for variant in variants if exercise in lesson.exercises else []:
             label = variant.get("right") or variant["wrong"]
             code, edit = (
                 variant.get("code", lesson.model_answers[exercise]),

@@ -54,6 +54,7 @@ class Pool:
         self.running: dict[Future[Graded], int] = {}
         cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
         self.workers = min(cores, 1 + len(jobs) // 4)
+        self.strangers = set(multiprocessing.active_children())
         context = multiprocessing.get_context("spawn")
         lifeline, self.holder = context.Pipe(duplex=False)
         modules = _modules({lesson for lesson, _ in jobs})
@@ -70,7 +71,7 @@ class Pool:
 
     def __exit__(self, kind: object, error: object, traceback: object) -> None:
         self.holder.close()
-        for worker in multiprocessing.active_children():
+        for worker in set(multiprocessing.active_children()) - self.strangers:
             worker.join()
         self.executor.shutdown(cancel_futures=True)
         if isinstance(error, BrokenExecutor):

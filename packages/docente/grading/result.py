@@ -57,6 +57,8 @@ class Result:
     answers: dict[str, str] = field(default_factory=dict)
     answers_html: dict[str, str] = field(default_factory=dict)
     cell_errors: dict[str, str] = field(default_factory=dict)
+    # The `line` and the `slip` whose mending alone passes every check.
+    slips: dict[str, dict[str, str]] = field(default_factory=dict)
     # Where else a written answer may be: loose notes, and files.
     notes_html: str = ""
     documents: list[str] = field(default_factory=list)

@@ -59,6 +59,11 @@ def _examine(exam: Examination, plan: Plan, graded: Graded) -> None:
         result.concerns.append(f"Nella consegna manca il notebook «{notebook.name}.ipynb».")
     elif outcomes:
         outcomes = exam.verdicts(plan)
+        for exercise, edit in exam.mends(outcomes, plan).items():
+            result.slips[exercise] = {"line": edit.line, "slip": edit.slip}
+            for check in notebook.exercises[exercise].checks:
+                if guessed := outcomes[check.name].failure:
+                    guessed.causa = ""
     doubts: dict[str, str] = {}
     for name, outcome in outcomes.items():
         result.points[name] = exam.points(name, outcome, plan)

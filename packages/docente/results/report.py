@@ -104,4 +104,5 @@ def _mistakes(exercise: Exercise, standing: Standing) -> list[str]:
         return [f"{'manca: ' * (i['points'] > 0)}{i['text']}" for i in items if not i["good"]]
     failures = filter(None, (result.failure(check.name) for check in exercise.checks))
     # Later checks usually fail as a consequence of the first mistake.
-    return [next((each.causa for each in failures if each.causa), "errore non riconosciuto")]
+    slip = result.slips.get(exercise.name, {}).get("slip", "errore non riconosciuto")
+    return [next((each.causa for each in failures if each.causa), slip)]

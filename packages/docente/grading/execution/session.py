@@ -145,6 +145,7 @@ class Session:
         error.args = (str(told["message"]),) if told["message"] else ()
         line, error.cell_line = told["students_line"], int(told["cell_line"])
         error.students_line = line[:200] if line in self.room.code else ""
+        error.shapes = str(told["shapes"])[:500]
         if isinstance(error, NameError | AttributeError):
             error.name = asked
         self.is_blurred |= not told["is_plain"]

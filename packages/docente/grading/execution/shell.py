@@ -31,9 +31,12 @@ def may_be_the_machine(error: BaseException | None) -> bool:
     """Whether the same code could work on its author's computer."""
     if error is None:
         return False
-    if isinstance(error, AttributeError):
+    if isinstance(error, AttributeError) and error.__traceback__:
         # Libraries drop names from one version to the next.
-        return isinstance(error.obj, ModuleType) or type(error.obj).__module__.startswith("pandas")
+        last = traceback.extract_tb(error.__traceback__)[-1]
+        is_refused = last.name == "__getattr__" and not last.filename.startswith(CELL)
+        is_library = isinstance(error.obj, ModuleType) or "pandas" in type(error.obj).__module__
+        return is_refused or is_library
     if isinstance(error, TypeError):
         return bool(OF_ANOTHER_VERSION.search(str(error)) and _cell_frames(error))
     return isinstance(error, OF_THE_MACHINE) or may_be_the_machine(error.__cause__)

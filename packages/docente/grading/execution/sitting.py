@@ -4,8 +4,8 @@ import ast
 import re
 import sys
 import traceback
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -56,30 +56,37 @@ class Sitting:
     strict: frozenset[str] = frozenset()
     trace: bool = False
 
-    def hold(self) -> dict[str, Outcome]:
-        """Makes each check where it stands and, if it fails and later code is part of the answer,
-        again at the end: students run cells out of order."""
+    @contextmanager
+    def seated(self) -> Iterator[None]:
         self.done: list[Step] = []
         self.namespace, self.is_tainted = judge.Namespace(self.work.notebook), False
         self.session = Session(self.room)
-        outcomes, too_early = {}, []
         try:
+            yield
+        finally:
+            self.session.close()
+
+    def hold(self) -> dict[str, Outcome]:
+        """Makes each check where it stands and, if it fails and later code is part of the answer,
+        again at the end: students run cells out of order."""
+        outcomes, too_early = {}, []
+        with self.seated():
             for step in self.work.steps:
                 name = step.cell.name if step.cell else ""
                 if step.code is None:
                     if step.cell and name in self.sources:
-                        outcomes[step] = self._check(step.cell)
+                        outcomes[step] = self.run_check(step.cell, self.sources[name])
                 elif self.beside and step.optional and name in self.sources:
                     continue
-                elif isinstance(self._cell(step), NameError):
+                elif isinstance(self.run_cell(step), NameError):
                     too_early.append(step)
-            mended = [step for step in too_early if step.is_own and not self._cell(step)]
+            mended = [step for step in too_early if step.is_own and not self.run_cell(step)]
             for step, first in outcomes.items():
                 check = step.cell if first.failure and not first.is_final else None
                 if check and self._is_continued(step, check, mended):
-                    outcomes[step] = max(first, self._check(check), key=_merit)
-        finally:
-            self.session.close()
+                    outcomes[step] = max(
+                        first, self.run_check(check, self.sources[check.name]), key=_merit
+                    )
         return {step.cell.name: outcome for step, outcome in outcomes.items() if step.cell}
 
     def _is_continued(self, moment: Step, check: Cell, mended: list[Step]) -> bool:
@@ -95,11 +102,11 @@ class Sitting:
             if step.code
         )
 
-    def _cell(self, step: Step) -> BaseException | None:
+    def run_cell(self, step: Step) -> BaseException | None:
         code, found = step.code or "", self.findings
         if code in found.fatal_cells:
             return None
-        skipped, error = self._timed(
+        skipped, error = self.timed(
             lambda: self.session.ask("run", names.python(code)), step.exercise
         )
         if self.session.alive:
@@ -153,8 +160,8 @@ class Sitting:
         if why:
             found.lost_names.setdefault(why, set()).update(lost)
 
-    def _check(self, check: Cell) -> Outcome:
-        exercise, source = self.work.notebook.owner[check.name], self.sources[check.name]
+    def run_check(self, check: Cell, source: str) -> Outcome:
+        exercise = self.work.notebook.owner[check.name]
         code, notes = names.python(source), tracing.Notes()
         # Tracing rewrites the lines, but keeps those of the unparsed tree in place.
         shown, code = (
@@ -170,7 +177,7 @@ class Sitting:
             self.namespace.line, self.namespace[tracing.NOTE] = self.session, notes
             return self.namespace.run(code)
 
-        value, error = self._timed(run, exercise.name)
+        value, error = self.timed(run, exercise.name)
         outcome = self._outcome(exercise.name, value, error, shown)
         if self.session.alive and not isinstance(error, Stopped):
             with suppress(Stopped):
@@ -208,7 +215,7 @@ class Sitting:
             outcome.value, outcome.is_numpy = float(value), isinstance(value, np.generic)
         return outcome
 
-    def _timed(self, action: Callable[[], Any], topic: str) -> tuple[Any, BaseException | None]:
+    def timed(self, action: Callable[[], Any], topic: str) -> tuple[Any, BaseException | None]:
         found, limits = self.findings, self.room.limits
         if found.time_left <= 0:
             return None, Stopped(f"supera i {limits.secondi_totali:g} s concessi al notebook")
@@ -241,7 +248,7 @@ class Sitting:
         self.session = Session(self.room)
         replay, self.done = self.done, []
         for step in replay:
-            self._cell(step)
+            self.run_cell(step)
 
 
 def _failing_line(error: BaseException, code: str) -> str:

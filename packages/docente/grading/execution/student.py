@@ -25,6 +25,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 
 from corso.controlli.failure import known_class
+from corso.controlli.shapes import explain_shapes
 
 from ...course.settings import Limits
 from . import sandbox, tracing, wire
@@ -49,6 +50,7 @@ class Student:
         self.actions: dict[str, Callable[..., Any]] = {
             "run": self.run,
             "check": self.check,
+            "define": lambda code: exec(code, shell.user_ns),
             "skipped": lambda: shell.skipped,
             "notes": self.notes.latest,
             "settle": self.settle,
@@ -180,6 +182,7 @@ def describe(error: BaseException) -> dict[str, Any]:
         "kind": kind.__name__,
         "message": ("".join(error.args) if is_plain else said)[:5000],
         "students_line": students_line(error),
+        "shapes": explain_shapes(error),
         "cell_line": cell_line(error),
         "may_be_the_machine": may_be_the_machine(error),
         "is_plain": is_plain,

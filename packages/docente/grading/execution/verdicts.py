@@ -3,11 +3,12 @@
 import ast
 import re
 import sys
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from importlib.util import find_spec
 from pathlib import Path
 
-from corso.controlli.failure import TO_DO, ControlloFallito
+from corso.controlli.failure import CRASHES, TO_DO, ControlloFallito
 
 from ... import UserError
 from ...course import names
@@ -16,11 +17,15 @@ from ...course.settings import Limits
 from ..result import Outcome
 from ..submission.repair import Work, with_answers
 from . import judge
+from .edits import Edit
+from .mending import Workshop
 from .session import Room
 from .sitting import Findings, Sitting
 
 USES_REFERENCES = re.compile(r"^\s*(?:import|from) regressione\b", re.M)
 DATA_FILE = re.compile(r".{1,100}\.(csv|tsv|txt|json|npy|npz|xlsx?|pkl|dat|ini|toml|ya?ml)")
+# The search for an edit is counted in tries. These only stop edits that never end.
+SECONDS_A_TRY, SECONDS_A_SEARCH = 2, 30
 ONLY_BESIDE = "il controllo passa solo accanto agli oggetti dello studente, non davanti al giudice"
 
 
@@ -97,6 +102,23 @@ class Examination:
         for name in again:
             repeated = (near if name in beside else judged)[name]
             outcomes[name].failure = _with_line(repeated) or outcomes[name].failure
+
+    def mends(self, outcomes: dict[str, Outcome], plan: Plan) -> dict[str, Edit]:
+        """For the wrong answers that no known mistake explains."""
+        failed = set()
+        for name, exercise in self.work.notebook.exercises.items():
+            lost = {c.name: outcomes[c.name] for c in exercise.checks if outcomes[c.name].failure}
+            is_judged = all(c.uses_kit and c.name not in plan.beside for c in exercise.checks)
+            if is_judged and name in self.work.answers and all(map(_is_unexplained, lost.values())):
+                failed |= set(lost)
+        if not failed:
+            return {}
+        limits = replace(self.limits, secondi=min(self.limits.secondi, SECONDS_A_TRY))
+        findings = Findings(SECONDS_A_SEARCH, fatal_cells=set(self.findings.fatal_cells))
+        # Whatever goes wrong in the search, the mark stands.
+        with judge.desk(self.lesson), suppress(Exception):
+            return Workshop(self.work, replace(self.room, limits=limits), findings, {}).mend(failed)
+        return {}
 
     def points(self, name: str, outcome: Outcome, plan: Plan) -> float:
         most = self.checks[name].points or 0
@@ -181,6 +203,14 @@ class Examination:
             if not is_here:
                 return f"il codice usa «{name}», che qui non c'è"
         return ""
+
+
+def _is_unexplained(outcome: Outcome) -> bool:
+    """A cause that rests only on an exception's class is a guess."""
+    failure = outcome.failure
+    if not failure or outcome.is_final or outcome.doubt or failure.esito == TO_DO:
+        return False
+    return not failure.causa or failure.esito.startswith(CRASHES)
 
 
 def _is_plain(check: Cell) -> bool:

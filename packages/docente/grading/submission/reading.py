@@ -53,7 +53,8 @@ class Upload:
 
     def python_of(self, notebook: str) -> tuple[int, ...]:
         """The version of Python that the notebook was saved with, if it says."""
-        said = re.search(rb'"language_info".*"version": *"3\.(\d\d?)', self.files[notebook], re.S)
+        info = self.files[notebook].rpartition(b'"language_info"')[2][:1000]
+        said = re.search(rb'"version": *"3\.(\d\d?)', info)
         return (3, int(said[1])) if said else ()
 
 

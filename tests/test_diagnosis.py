@@ -1,0 +1,77 @@
+"""The search for one small edit, and shape errors."""
+
+import ast
+from itertools import islice
+
+import numpy as np
+import pytest
+from support import LESSON, MODEL, REPOSITORY, as_file, cells, run
+
+from corso.controlli import ControlloFallito, prova
+from docente.course import examples
+from docente.grading.execution.edits import edits
+from docente.grading.pool import Pool
+
+# By exercise: the damage to the model answer, and how the slip is told.
+SLIPS = [
+    (
+        "passo-newton",
+        "(X * (prob * (1 - prob))[:, None])",
+        "(X * (prob * 1 - prob)[:, None])",
+        "parentesi",
+    ),
+    ("passo-newton", "w - np.linalg.solve(H, g)", "w - H**-1 @ g", "non la matrice"),
+    ("passo-irls", "z = X @ w + (y - prob)", "z = prob + (y - prob)", None),
+    ("regressione-logistica", "w = w + passo", "w = w - passo", "c'è «-» dove serve «+»"),
+    ("dimezzamento", "2**k", "(2 ^ k)", "c'è «^» dove serve «**»"),
+]
+
+
+def test_a_slip_is_named_with_its_line_and_changes_no_mark():
+    wrong = [MODEL | {name: MODEL[name].replace(old, new)} for name, old, new, _ in SLIPS]
+    with Pool([(LESSON, answers) for answers in wrong], REPOSITORY.limits) as pool:
+        results = [graded.result for _, graded in sorted(pool)]
+    for (name, _, new, slip), result in zip(SLIPS, results, strict=True):
+        assert result.failures and not result.doubts
+        if slip:
+            assert new in result.slips[name]["line"] and slip in result.slips[name]["slip"]
+        else:
+            assert not result.slips
+
+
+def test_a_mistake_in_an_earlier_answer_is_not_blamed_on_a_later_one(tmp_path):
+    earlier = MODEL["minimi-quadrati-pesati"].replace("X.T @ WX", "X @ WX")
+    later = (
+        MODEL["passo-irls"].partition("    WX =")[0]
+        + "    return z, minimi_quadrati_pesati(X, z, omega)"
+    )
+    (tmp_path / "mio.ipynb").write_bytes(
+        as_file(cells(minimi_quadrati_pesati=earlier, passo_irls=later))
+    )
+    said = run(tmp_path, "docente", "verifica", "mio.ipynb")
+    assert said.count("Basta una modifica") == 1 and "manca la trasposta di «X»" in said
+    assert "«X» ha forma (4, 2) e «WX» ha forma (4, 2)" in said
+
+
+@pytest.mark.parametrize("name", ["02-regressione-lineare", "06-discretizzazione"])
+def test_every_edit_is_other_code_that_parses(name):
+    for example in examples.load(REPOSITORY.lesson(name))[::6]:
+        found = [edit.code for edit in islice(edits(example.code), 150)]
+        assert ast.unparse(ast.parse(example.code)) not in found and len(set(found)) == len(found)
+        assert all(map(ast.parse, found))
+
+
+def test_an_answer_outside_functions_is_never_guessed():
+    assert not list(edits("risposta = 2"))
+
+
+@pytest.mark.parametrize("line", ["a + b.T", "np.dot(a, b)", "np.hstack([a, b.T])", "a += b.T"])
+def test_a_shape_error_gives_both_shapes(tmp_path, line):
+    cell = tmp_path / "cella.py"
+    cell.write_text(f"π = 1; {line}\n")
+    names = {"__name__": "__main__", "np": np, "a": np.ones((2, 3)), "b": np.ones((2, 4))}
+    with (
+        pytest.raises(ControlloFallito, match=r"forma \(2, 3\) e .* forma \((4, 2|2, 4)\)"),
+        prova("forme"),
+    ):
+        exec(compile(cell.read_text(), str(cell), "exec"), names)
