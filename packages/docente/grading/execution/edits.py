@@ -289,7 +289,9 @@ def _variables(node: Any, parent: ast.AST, function: ast.FunctionDef) -> Iterato
 
 
 def _omissions(node: Any, parent: ast.AST, *_: Any) -> Iterator[Change]:
-    is_value = isinstance(node, ast.Name | ast.BinOp | ast.Call | ast.Subscript)
+    # A negated index counts from the end, and would pass by accident.
+    is_index = isinstance(parent, ast.Slice) or _text(getattr(parent, "func", node)) == "range"
+    is_value = isinstance(node, ast.Name | ast.BinOp | ast.Call | ast.Subscript) and not is_index
     if (
         is_value
         and getattr(parent, "func", None) is not node

@@ -5,11 +5,11 @@ import re
 from itertools import islice
 
 from ...course import names
-from ...course.lesson import Exercise
+from ...course.lesson import Cell, Exercise
 from .edits import Edit, edits
 from .sitting import Sitting
 
-MOST_TRIES, LONGEST_CODE = 400, 10_000
+MOST_TRIES, MOST_FULL_TRIES, LONGEST_CODE = 400, 60, 10_000
 SEED = re.compile(r"(seme=|default_rng\()(\d+)")
 FRESH_SEEDS = (1000, 2000)
 
@@ -39,27 +39,31 @@ class Workshop(Sitting):
     def _search(self, exercise: Exercise, failed: set[str]) -> Edit | None:
         texts = [step.code or "" for step in self.done if step.exercise == exercise.name]
         code = _definitions(texts[-1]) if texts else ""
-        if not 0 < len(code.strip()) < LONGEST_CODE or self._passes(exercise, code, failed):
+        if not 0 < len(code.strip()) < LONGEST_CODE:
             return None
-        for edit in islice(edits(code), MOST_TRIES):
-            if self.findings.time_left <= 0:
-                break
+        checks = sorted(exercise.checks, key=lambda check: check.name not in failed)
+        visible = [names.python(check.solved) for check in checks]
+
+        def is_promising(code: str) -> bool:
+            """Defines it, and makes the visible trials beside it, where they cost little."""
+            return not self.timed(lambda: self.session.ask("try", code, visible), exercise.name)[1]
+
+        if is_promising(code) and self._passes(checks):
+            return None
+        promising = (e for e in islice(edits(code), MOST_TRIES) if is_promising(e.code))
+        for edit in islice(promising, MOST_FULL_TRIES):
             # An edit may fit the checks' own data by chance.
-            if all(self._passes(exercise, edit.code, failed, shift) for shift in (0, *FRESH_SEEDS)):
+            if all(self._passes(checks, shift) for shift in (0, *FRESH_SEEDS)):
                 return edit
-        self._define(exercise, code)
+        is_promising(code)
         return None
 
-    def _passes(self, exercise: Exercise, code: str, failed: set[str], shift: int = 0) -> bool:
-        checks = sorted(exercise.checks, key=lambda check: check.name not in failed)
-        return (bool(shift) or self._define(exercise, code)) and not any(
+    def _passes(self, checks: list[Cell], shift: int = 0) -> bool:
+        return not any(
             self.run_check(check, source).failure
             for check in checks
             if (source := reseeded(check.full, shift)) != check.full or not shift
         )
-
-    def _define(self, exercise: Exercise, code: str) -> bool:
-        return not self.timed(lambda: self.session.ask("define", code), exercise.name)[1]
 
 
 def _definitions(text: str) -> str:

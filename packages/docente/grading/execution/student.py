@@ -17,8 +17,10 @@ import traceback
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr
+from functools import cache
 from itertools import islice
 from multiprocessing.connection import Connection
+from types import CodeType
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -50,7 +52,7 @@ class Student:
         self.actions: dict[str, Callable[..., Any]] = {
             "run": self.run,
             "check": self.check,
-            "define": lambda code: exec(code, shell.user_ns),
+            "try": try_edit,
             "skipped": lambda: shell.skipped,
             "notes": self.notes.latest,
             "settle": self.settle,
@@ -172,6 +174,17 @@ def lookup(name: str) -> Any:
     if name not in shell.user_ns:
         raise NameError(f"name '{name}' is not defined", name=name)
     return shell.user_ns[name]
+
+
+def try_edit(code: str, checks: list[str]) -> None:
+    exec(code, shell.user_ns)
+    for check in checks:
+        exec(_compiled(check), dict(shell.user_ns))
+
+
+@cache
+def _compiled(check: str) -> CodeType:
+    return compile(check, "<controllo>", "exec")
 
 
 def describe(error: BaseException) -> dict[str, Any]:
