@@ -10,7 +10,9 @@ from ..course.lesson import Exercise, Lesson, Notebook
 from ..course.settings import Limits
 from ..io import files, markup
 from . import autograded
-from .execution.verdicts import Examination, Plan, calibrate
+from .execution.calibration import calibrate
+from .execution.mending import mends
+from .execution.verdicts import Examination, Plan
 from .result import Graded, Outcome, Result
 from .submission import reading, repair
 from .submission.reading import Submitted, Upload
@@ -59,7 +61,7 @@ def _examine(exam: Examination, plan: Plan, graded: Graded) -> None:
         result.concerns.append(f"Nella consegna manca il notebook «{notebook.name}.ipynb».")
     elif outcomes:
         outcomes = exam.verdicts(plan)
-        for exercise, edit in exam.mends(outcomes, plan).items():
+        for exercise, edit in mends(exam, outcomes, plan).items():
             result.slips[exercise] = {"line": edit.line, "slip": edit.slip}
             for check in notebook.exercises[exercise].checks:
                 if guessed := outcomes[check.name].failure:

@@ -1,5 +1,6 @@
 """Runs a notebook's steps and checks.
 
-`verdicts` decides which `sitting`s to hold. In each, the `judge` reaches the `student` process,
-in its `sandbox`, through `session` and `wire`.
+`calibration` decides where each check runs, and `verdicts` holds the `sitting`s for that. In each,
+the `judge` reaches the `student` process, in its `sandbox`, through `session` and `wire`.
+Afterwards `mending` tries `edits` of what failed.
 """

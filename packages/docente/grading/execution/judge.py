@@ -2,7 +2,6 @@
 
 import ast
 import builtins
-import re
 import sys
 import warnings
 from collections.abc import Iterator
@@ -14,70 +13,11 @@ from types import CodeType
 from typing import Any
 
 from ...course import names
-from ...course.lesson import Cell, Lesson, Notebook
+from ...course.lesson import Lesson, Notebook
 from ...io import files
 from .stand_in import Line
 
 SOURCE = "<controllo>"
-# Libraries that only compute. Any other may look into the process, or act on it.
-OF_VALUES = re.compile(
-    r"(numpy|pandas|scipy|sklearn|statsmodels|matplotlib|corso|regressione|c?math|statistics"
-    r"|fractions|decimal|numbers|random|itertools|functools|operator|collections|copy|typing"
-    r"|re|string|datetime|json|csv|hashlib|pytest|nose|unittest)(?!\.mock)(\..*)?"
-)
-# These look at an object itself, set state that the student's code shares, or run its text.
-OF_THE_PROCESS = re.compile(
-    r"id|dir|vars|globals|locals|callable|eval|exec|compile|input|get_ipython|In|Out|__\w+__"
-    r"|seed|set_state|seterr|errstate|set_option|set_printoptions|mock|setattr|query"
-    r"|(may_)?shares?_memory|base|flags|warns|assert(Is|IsNot|Warns|Logs)|read_pickle"
-)
-
-
-def needs_the_objects(check: Cell, notebook: Notebook, lesson: Lesson) -> bool:
-    """Whether the check's text alone shows that the judge cannot give a kernel's verdict."""
-    definitions = _definitions(notebook)
-    used = names.needed_by(names.read(check.full), definitions.values())
-    texts = [check.full, *(text for name, text in definitions.items() if name in used)]
-    nodes = [n for text in texts for each in names.statements(text) for n in ast.walk(each.node)]
-    local = {name.partition("/")[0].removesuffix(".py") for name in lesson.files}
-    modules = set(definitions) - {n for n, text in definitions.items() if text.startswith("def ")}
-    modules |= names.imported([check.full])
-    shared = {name for cell in notebook.cells if not cell.is_check for name in _functions(cell)}
-    rebound = names.bound(check.full) - names.imported([check.full])
-    return bool(rebound & (shared | set(dir(builtins)))) or any(
-        _is_of_the_process(node, modules, local) for node in nodes
-    )
-
-
-def _functions(cell: Cell) -> set[str]:
-    kinds = ast.FunctionDef | ast.ClassDef
-    found = names.statements(cell.solved) if cell.is_setup or cell.is_answer else ()
-    return {
-        n for each in found if each.is_import or isinstance(each.node, kinds) for n in each.bound
-    }
-
-
-def _is_of_the_process(node: ast.AST, modules: set[str], local: set[str]) -> bool:
-    def is_foreign(module: str) -> bool:
-        return not OF_VALUES.fullmatch(module) and module.partition(".")[0] not in local
-
-    match node:
-        case ast.Import(names=aliases):
-            return any(is_foreign(alias.name) for alias in aliases)
-        case ast.ImportFrom(module=module, names=aliases):
-            return is_foreign(module or "") or any(
-                OF_THE_PROCESS.fullmatch(a.name) for a in aliases
-            )
-        case ast.Attribute(ctx=ast.Store() | ast.Del()):
-            return ast.unparse(node).partition(".")[0] in modules
-        case ast.Name(id=name, ctx=ast.Load()) | ast.Attribute(attr=name):
-            return bool(OF_THE_PROCESS.fullmatch(name))
-        case ast.Compare(ops=[ast.Is() | ast.IsNot()], comparators=[other]):
-            is_builtin = isinstance(other, ast.Name) and hasattr(builtins, other.id)
-            return not (isinstance(other, ast.Constant) or is_builtin)
-    return isinstance(node, ast.Global) or (
-        isinstance(node, ast.Name) and type(node.ctx) is ast.Del
-    )
 
 
 @lru_cache(maxsize=16)
@@ -99,7 +39,7 @@ def _definitions_of(cells: tuple[tuple[str, bool], ...]) -> dict[str, str]:
     return found
 
 
-def _definitions(notebook: Notebook) -> dict[str, str]:
+def definitions(notebook: Notebook) -> dict[str, str]:
     """By name, the imports and asserting helpers that the judge takes from the master."""
     given = [cell for cell in notebook.cells if cell.is_code and (cell.is_setup or cell.is_answer)]
     return _definitions_of(tuple((cell.solved, cell.is_answer) for cell in given))
@@ -112,7 +52,7 @@ class Namespace(dict[str, Any]):
 
     def __init__(self, notebook: Notebook) -> None:
         super().__init__(__name__="__main__")
-        self.definitions = _definitions(notebook)
+        self.definitions = definitions(notebook)
         given = (cell.solved for cell in notebook.cells if cell.is_code and not cell.is_check)
         self.redefined = {name for text in given for name in names.bound(text)}
 

@@ -2,14 +2,23 @@
 
 import ast
 import re
+from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
+
+from corso.controlli.failure import CRASHES, TO_DO
 
 from ...course import names
 from ...course.lesson import Cell, Exercise
+from ..result import Outcome
+from . import judge
 from .edits import Edit, edits
-from .sitting import Sitting
+from .sitting import Findings, Sitting
+from .verdicts import Examination, Plan
 
 MOST_TRIES, MOST_FULL_TRIES, LONGEST_CODE = 400, 60, 10_000
+# The search is counted in tries. These only stop edits that never end.
+SECONDS_A_TRY, SECONDS_A_SEARCH = 2, 30
 SEED = re.compile(r"(seme=|default_rng\()(\d+)")
 FRESH_SEEDS = (1000, 2000)
 
@@ -17,6 +26,31 @@ FRESH_SEEDS = (1000, 2000)
 def reseeded(source: str, shift: int) -> str:
     """The same check on other random data."""
     return SEED.sub(lambda seed: f"{seed[1]}{int(seed[2]) + shift}", source)
+
+
+def mends(exam: Examination, outcomes: dict[str, Outcome], plan: Plan) -> dict[str, Edit]:
+    """For the wrong answers that no known mistake explains."""
+    failed = set()
+    for name, exercise in exam.work.notebook.exercises.items():
+        lost = {c.name: outcomes[c.name] for c in exercise.checks if outcomes[c.name].failure}
+        is_judged = all(c.uses_kit and c.name not in plan.beside for c in exercise.checks)
+        if is_judged and name in exam.work.answers and all(map(_is_unexplained, lost.values())):
+            failed |= set(lost)
+    if failed:
+        limits = replace(exam.limits, secondi=min(exam.limits.secondi, SECONDS_A_TRY))
+        findings = Findings(SECONDS_A_SEARCH, fatal_cells=set(exam.findings.fatal_cells))
+        # Whatever goes wrong in the search, the mark stands.
+        with judge.desk(exam.lesson), suppress(Exception):
+            return Workshop(exam.work, replace(exam.room, limits=limits), findings, {}).mend(failed)
+    return {}
+
+
+def _is_unexplained(outcome: Outcome) -> bool:
+    """A cause that rests only on an exception's class is a guess."""
+    failure = outcome.failure
+    if not failure or outcome.is_final or outcome.doubt or failure.esito == TO_DO:
+        return False
+    return not failure.causa or failure.esito.startswith(CRASHES)
 
 
 class Workshop(Sitting):
