@@ -9,6 +9,7 @@ import threading
 import traceback
 from bdb import BdbQuit
 from multiprocessing.context import BaseContext
+from multiprocessing.process import BaseProcess
 from types import CodeType, ModuleType
 from typing import Any
 
@@ -40,6 +41,10 @@ def may_be_the_machine(error: BaseException | None) -> bool:
     if isinstance(error, TypeError):
         return bool(OF_ANOTHER_VERSION.search(str(error)) and _cell_frames(error))
     return isinstance(error, OF_THE_MACHINE) or may_be_the_machine(error.__cause__)
+
+
+def _no_processes(*args: Any, **kwargs: Any) -> Any:
+    raise PermissionError("alla correzione non si avviano altri programmi")
 
 
 class Unseen(DisplayHook):
@@ -111,8 +116,7 @@ class Shell(InteractiveShell):
     def enable_matplotlib(self, gui: str | None = None) -> tuple[None, str]:
         return None, "agg"
 
-    def getoutput(self, *args: Any, **kwargs: Any) -> Any:
-        raise PermissionError("alla correzione non si avviano altri programmi")
+    getoutput = _no_processes
 
     def init_virtualenv(self) -> None: ...
     def showtraceback(self, *args: Any, **kwargs: Any) -> None: ...
@@ -156,6 +160,7 @@ def students_line(error: BaseException) -> str:
     return (([frame.line for frame in _cell_frames(error)] + lines or [""])[-1] or "").strip()
 
 
+BaseProcess.start = _no_processes  # type: ignore[method-assign]
 # With no other process to share it with, a lock needs no shared memory. Thread pools use one.
 BaseContext.Lock = lambda _: threading.Lock()  # type: ignore[assignment, return-value]
 plt.switch_backend("agg")
