@@ -9,9 +9,13 @@ import shutil
 import socket
 import subprocess
 import sysconfig
+import tempfile
 import time
 from contextlib import chdir, contextmanager, redirect_stdout
+from functools import cache
 from pathlib import Path
+
+from nbgrader.api import Gradebook
 
 from docente import cli
 from docente.course.folder import PACKAGED, Course
@@ -52,6 +56,14 @@ def tags(cell):
     return cell["metadata"].get("tags", [])
 
 
+@cache
+def empty_gradebook():
+    """nbgrader runs alembic to start one, which takes seconds."""
+    with tempfile.TemporaryDirectory() as folder:
+        Gradebook(f"sqlite:///{folder}/gradebook.db", "regressione").close()
+        return Path(folder, "gradebook.db").read_bytes()
+
+
 def make_course(root, lessons=(NAME,), settings=""):
     for step in ("source", "notebooks", "solutions"):
         for name in lessons:
@@ -59,6 +71,7 @@ def make_course(root, lessons=(NAME,), settings=""):
             shutil.copytree(PACKAGED / step / name, root / step / name, ignore=ignore)
     settings += "" if sandbox.available() else "\nc.Correzione.isolamento = False"
     root.mkdir(exist_ok=True)
+    (root / "gradebook.db").write_bytes(empty_gradebook())
     (root / CONFIG).write_text(f"{(PACKAGED / CONFIG).read_text()}{settings}\n")
     return Course.open(root)
 

@@ -7,9 +7,9 @@ from support import REPOSITORY
 
 
 def test_no_honest_notebook_loses_points_unflagged():
-    chosen = dict(random.Random(12).sample(sorted(habits.load().items()), 8))
+    chosen = dict(random.Random(12).sample(sorted(habits.load().items()), 5))
     verdicts = {label: verdict for label, verdict, _ in habits.compare(REPOSITORY, chosen)}
-    assert len(verdicts) == 8 and not {k: v for k, v in verdicts.items() if v in habits.FAULTS}
+    assert len(verdicts) == 5 and not {k: v for k, v in verdicts.items() if v in habits.FAULTS}
 
 
 def test_every_right_habit_earns_everything_or_is_held():

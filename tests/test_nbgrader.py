@@ -79,7 +79,7 @@ def test_marks_equal_plain_nbgraders(tmp_path):
     plain.command(
         theirs, f"nbgrader generate_assignment {NAME} --force && nbgrader autograde {NAME}"
     )
-    run(ours, "docente", "correggi")
+    docente(ours, "correggi")
     marks = plain.automatic_marks(ours.root)
     assert marks == plain.automatic_marks(theirs) and len(set(marks.values())) > 2
 
@@ -144,7 +144,7 @@ def test_a_mark_given_in_the_formgrader_reaches_export_and_feedback(course, page
 
     run(course, "nbgrader", "generate_feedback", NAME)
     through_nbgrader = feedback(course, "uno")
-    run(course, "docente", "correggi", "--tutte")
+    docente(course, "correggi", "--tutte")
     assert feedback(course, "uno") == through_nbgrader
     page.outside.clear()
     page.set_viewport_size({"width": 360, "height": 700})

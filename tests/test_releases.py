@@ -20,15 +20,16 @@ def stored(tmp_path):
 
 @pytest.mark.parametrize("without_autograded", [False, True])
 def test_a_course_of_format_1_keeps_its_marks(stored, without_autograded):
+    course = Course.open(stored)
     if without_autograded:
         shutil.rmtree(stored / "autograded")
-    run(stored, "docente", "correggi")
-    run(stored, "docente", "voti", "-o", "voti.csv")
+    docente(course, "correggi")
+    docente(course, "voti", "-o", "voti.csv")
     expected, found = (read_csv(stored / name, ";") for name in ("attesi.csv", "voti.csv"))
     same = [column for column in expected[0] if column != "note"]
     assert [[row[c] for c in same] for row in found] == [[row[c] for c in same] for row in expected]
 
-    run(stored, "docente", "voti", "--foglio", "foglio.csv", "-o", "moodle.csv")
+    docente(course, "voti", "--foglio", "foglio.csv", "-o", "moodle.csv")
     assert read_csv(stored / "moodle.csv") == read_csv(stored / "attesi-moodle.csv")
     page = stored / "feedback/studente02@example.org" / NAME / f"{NAME}.html"
     assert "Commento 2" in page.read_text()

@@ -122,7 +122,7 @@ def test_nbgrader_autograde_never_runs_code_unconfined(course, damage):
     if damage == "no-limits":
         lines = [line for line in lines if "Correzione" not in line]
     elif damage == "broken":
-        run(course, "docente", "genera")
+        docente(course, "genera")
         lines.insert(-1, "c.Correzione.secondi = venti")
     else:
         command = ["python", "-c", CONFIGURATION_FIRST]
@@ -153,7 +153,7 @@ def test_a_link_to_the_solution_is_not_followed(course):
     course.folder("submitted", "uno", NAME, f"{NAME}.ipynb").symlink_to(
         path_of(course, "solution", NAME)
     )
-    run(course, "docente", "correggi")
+    docente(course, "correggi")
     assert standings(course)["uno"].state == "illeggibile"
 
 
@@ -167,7 +167,7 @@ def test_too_many_threads_are_stopped(course):
         "uno",
         [code("import threading; threading.stack_size(2**18)"), code(threads), *cells()],
     )
-    run(course, "docente", "correggi")
+    docente(course, "correggi")
     standing = standings(course)["uno"]
     assert "thread" in standing.notes and standing.score.automatic == LESSON.automatic_points
 

@@ -91,7 +91,7 @@ def test_a_wrong_then_a_right_answer_in_jupyterlab(bundle, page, tmp_path):
 
         right, check = MODEL["passo-newton"], "il primo passo, da w = 0"
         for typed, said in [
-            (right.replace("w - np", "w + np"), "Causa probabile: il segno"),
+            (right.replace("w - np", "w + np"), "In questa prova il segno è rovesciato"),
             (right.replace("X @ w", "X @ pesi"), "La tua riga: prob = 1 / (1 + np.exp(-X @ pesi))"),
             (right, "Superato"),
         ]:
