@@ -1,12 +1,14 @@
 """Grades every example answer, and counts those accepted, caught and explained.
 
-usage: python benchmarks/fairness.py [-v] [--shift N] [LESSON ...]
+usage: python benchmarks/fairness.py [-v] [--shift N] [--answers FILE.toml] [LESSON ...]
 
 --shift adds N to every seed of the checks, to show that the tolerances do not depend on them.
+--answers grades another set than the lessons' own; with -v it prints each message, to be read.
 """
 
 import argparse
 from dataclasses import dataclass
+from pathlib import Path
 
 from docente.course import examples
 from docente.course.folder import PACKAGED, Course
@@ -80,10 +82,10 @@ def main(arguments):
     print("| Lesson | Exercises | Right accepted | Wrong caught | Cause named |")
     print("|:--|--:|--:|--:|--:|")
     for name in course.lesson_names(*arguments.lessons):
-        found = list(trials(course, name, arguments.shift))
+        found = list(trials(course, name, arguments.shift, arguments.answers))
         everything += found
         for trial in found:
-            if trial.fault or (arguments.v and trial.own_failures):
+            if (trial.fault and not arguments.answers) or (arguments.v and trial.own_failures):
                 print(f"\n{trial.example.exercise}, {trial.example.label}: {trial.fault or 'ok'}")
                 print(*dict.fromkeys(map(str, trial.own_failures)), *trial.slip.values(), sep="\n")
         print(f"| {name} | {counts(found)} |")
@@ -95,4 +97,5 @@ if __name__ == "__main__":
     parser.add_argument("lessons", nargs="*")
     parser.add_argument("-v", action="store_true")
     parser.add_argument("--shift", type=int, default=0)
+    parser.add_argument("--answers", type=Path)
     main(parser.parse_args())
