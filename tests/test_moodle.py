@@ -166,6 +166,7 @@ def test_nbgraders_export_is_quoted_and_has_no_false_zeros(week, tmp_path):
 
 
 def test_the_report_says_what_to_explain_and_whom_to_look_at(week, page):
+    docente(week, "voti", "-o", "tabella.csv")
     page.goto((week.root / "rapporti" / f"{NAME}.html").as_uri())
     assert "dimezzamento" in page.locator("body > .box.failed").nth(1).inner_text()
     page.get_by_role("button", name="Studente Sei").first.click()
