@@ -6,7 +6,7 @@ from ..course.lock import exclusive
 from ..course.settings import IGNORE, ZERO
 from ..io import terminal
 from ..io.italian import number, parse_number
-from ..results import feedback, gradebook, hand_marks, report, score
+from ..results import gradebook, hand_marks, report, score
 from ..results.register import Register
 
 
@@ -43,7 +43,7 @@ def run(
         if register.roster.participants:
             register.roster.save()
         standings = register.standings()
-    report.write(course, standings, feedback.write_all(course, standings))
+    report.publish(course, standings)
     for each in filter(lambda each: each.owner == standing.owner, standings):
         mark = f"{number(each.score.final)} su {number(each.score.maximum)}, " * (
             not each.score.obstacle

@@ -9,7 +9,7 @@ from ..grading.execution import sandbox
 from ..grading.pool import Job, Pool
 from ..io import terminal
 from ..io.italian import number
-from ..results import feedback, gradebook, report, storing
+from ..results import gradebook, report, storing
 from ..results.register import Register, Standing, registers
 
 NO_SANDBOX = (
@@ -37,7 +37,7 @@ def run(course: Course, lezione: str | None, tutte: bool, students: str = "*") -
         for register in registers(course, book, course.lesson_names(lezione)):
             _grade(register, course.students(register.lesson.name, students), tutte)
             if found := register.standings():
-                reports.append(report.write(course, found, feedback.write_all(course, found)))
+                reports.append(report.publish(course, found))
                 standings += found
     _summarise(standings)
     if standings:

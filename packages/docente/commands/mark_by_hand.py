@@ -6,7 +6,7 @@ from .. import UserError
 from ..course.folder import Course
 from ..course.lock import exclusive
 from ..io import files, terminal
-from ..results import feedback, gradebook, hand_marks, marking_page, report, score
+from ..results import gradebook, hand_marks, marking_page, report, score
 from ..results.register import Register
 
 
@@ -59,7 +59,7 @@ def _read_back(register: Register, paths: list[Path]) -> None:
             )
     standings = register.standings()
     if standings:
-        report.write(register.course, standings, feedback.write_all(register.course, standings))
+        report.publish(register.course, standings)
     waiting = sum(each.score.obstacle in (score.TO_MARK, score.HELD) for each in standings)
     terminal.say(f"Voti registrati: {taken}. Già presenti: {len(given) - taken - len(refused)}.")
     terminal.say(f"Studenti ancora da valutare o in sospeso: {waiting}.", *refused)

@@ -38,7 +38,7 @@ def run(
             return
         by_lesson = [each.standings(solo_automatici) for each in found]
     for standings in filter(None, [] if finale else by_lesson):
-        path = report.write(course, standings, feedback.write_all(course, standings))
+        path = report.publish(course, standings)
         terminal.say(f"Rapporto sulla classe: {path}")
     standings = [each for lesson in by_lesson for each in lesson]
     if finale:

@@ -11,6 +11,7 @@ from ..course.folder import Course
 from ..course.lesson import Exercise
 from ..io import files
 from ..io.italian import number
+from . import feedback
 from .pages import templates
 from .register import Standing
 
@@ -25,6 +26,11 @@ class Topic:
     # The causes are lines of a marking scheme.
     by_hand: bool
     counted: int
+
+
+def publish(course: Course, standings: list[Standing]) -> Path:
+    """Writes every student's feedback, and the report that shows the same pages."""
+    return write(course, standings, feedback.write_all(course, standings))
 
 
 def write(course: Course, standings: list[Standing], bodies: dict[str, Markup]) -> Path:
