@@ -18,6 +18,8 @@ c.Exchange.root = str(Path(__file__).resolve().parent / "exchange")
 
 c.ClearSolutions.code_stub = {"python": "# SCRIVI QUI IL TUO CODICE\nraise NotImplementedError"}
 c.ClearSolutions.text_stub = "SCRIVI QUI LA TUA RISPOSTA"
+# Gli studenti hanno una sola cella di controllo per esercizio: così nbgrader rimette le altre.
+c.OverwriteCells.add_missing_cells = True
 
 # Senza una regola, ritardi e bozze restano in sospeso.
 # c.Voti.ritardo = 2  # punti tolti per ogni giorno iniziato; oppure "ignora" o "zero"

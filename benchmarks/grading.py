@@ -18,6 +18,7 @@ from pathlib import Path
 
 import plain
 
+from docente.authoring import handout
 from docente.course import examples
 from docente.course.folder import PACKAGE, Course
 from docente.course.lesson import ILLUSTRATION, notebook_text
@@ -31,9 +32,8 @@ def made_up_notebooks(course, name, count):
     outputs = {cell["id"]: {"outputs": cell["outputs"]} for cell in solved if "outputs" in cell}
     for number, answers in enumerate(islice(examples.made_up_answers(lesson, 2027), count)):
         signed = {name: f"{text}\n# {number}" for name, text in answers.items()}
-        cells = [
-            cell | outputs.get(cell["id"], {}) for cell in lesson.notebooks[0].with_answers(signed)
-        ]
+        filled = handout.cells(lesson, lesson.notebooks[0], signed)
+        cells = [cell | outputs.get(cell["id"], {}) for cell in filled]
         yield notebook_text(cells, lesson.notebooks[0].metadata)
 
 

@@ -72,7 +72,7 @@ def case(course, label, habit):
     (lesson,) = course.lessons(habit.get("lesson") or rng.choice(USUAL_LESSONS))
     name = habit.get("exercise") or rng.choice([n for n, e in lesson.exercises.items() if e.checks])
     answer = lesson.model_answers[name]
-    wrong = next(e.code for e in examples.load(lesson) if e.exercise == name and not e.is_right)
+    wrong = next(e.code for e in examples.of(lesson, name) if not e.is_right)
     defined = re.search(r"^(?:def|class) (\w+)", answer, re.M)[1]
 
     def filled(text):

@@ -1,1 +1,1 @@
-"""Il corredo dello studente: `dati`, `figure` e `controlli`. Non contiene soluzioni."""
+"""Il corredo dello studente: `dati`, `figure`, `controlli` e `quaderno`. Non contiene soluzioni."""

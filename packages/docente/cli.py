@@ -73,6 +73,11 @@ COMMANDS = {
         "lezioni",
         "da source/ ricava notebooks/, solutions/ e il registro; i voti restano",
     ),
+    "robustezza": (
+        "robustness",
+        "lezioni",
+        "cerca le piccole modifiche alle soluzioni che i controlli non notano",
+    ),
     "dispensa": ("bundle", "lezioni -o", "prepara lo zip per gli studenti, senza soluzioni"),
     "importa": (
         "import_zip",

@@ -1,19 +1,25 @@
 """Gli strumenti con cui sono scritti i controlli degli esercizi.
 
 with prova("la media di tre numeri"):
-    confronta(2, media([1, 2, 3]), {"hai calcolato la somma": 6})
+    confronta(2, media([1, 2, 3]))
+
+`Prove` fa lo stesso su più casi, e prende i valori attesi da una funzione di riferimento.
 """
 
+from .cases import Prove, elemento
 from .comparison import confronta, esigi, numeri, simili
-from .failure import ControlloFallito, dopo_esercizio, prova
+from .failure import ControlloFallito, dopo_esercizio
 from .loops import senza_cicli
 from .plots import contenuto
+from .trials import prova
 
 __all__ = [
     "ControlloFallito",
+    "Prove",
     "confronta",
     "contenuto",
     "dopo_esercizio",
+    "elemento",
     "esigi",
     "numeri",
     "prova",

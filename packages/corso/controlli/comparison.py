@@ -5,17 +5,17 @@ from typing import Any
 
 import numpy as np
 
+from . import signs
 from .failure import ControlloFallito
 
 Mistakes = dict[str, Any]
+NO_RETURN = "manca un return, oppure il valore non viene salvato"
 
 
 def numeri(valore: Any, nome: str = "il risultato") -> np.ndarray:
     """Una lista, una matrice o una colonna, come array di numeri senza assi di lunghezza 1."""
     if valore is None:
-        raise ControlloFallito(
-            f"{_capital(nome)} è None.", "manca un return, oppure il valore non viene salvato"
-        )
+        raise ControlloFallito(f"{_capital(nome)} è None.", NO_RETURN)
     try:
         if isinstance(valore, tuple | list) and len({np.size(item) for item in valore}) == 1:
             valore = [np.squeeze(np.asarray(item)) for item in valore]
@@ -73,10 +73,13 @@ def confronta(
         else:
             outcome = "contiene NaN" if np.isnan(got).any() else "contiene valori infiniti"
             cause = cause or se_non_finito
-        detail = f"Ottenuto: {_show(got)}\nAtteso:   {_show(expected)}"
+        detail = f"Ottenuto: {show(got)}\nAtteso:   {show(expected)}"
     if not cause and np.isfinite(got).all() and (seen := _pattern(expected, got, tolleranza)):
         outcome += f". In questa prova {seen}"
-    raise ControlloFallito(f"{_capital(nome)} {outcome}.", cause, detail)
+    raise _signed(
+        ControlloFallito(f"{_capital(nome)} {outcome}.", cause, detail),
+        signs.of_numbers(got, tolleranza),
+    )
 
 
 def esigi(condizione: Any, esito: str, causa: str = "") -> None:
@@ -118,16 +121,21 @@ def _alike(expected: Any, got: Any, tolerance: float) -> bool:
 
 def _compare_plain(expected: Any, got: Any, known: Mistakes, name: str, tolerance: float) -> None:
     if not _alike(expected, got, tolerance):
-        signs = known.items()
         causes = (
             c
-            for c, sign in signs
+            for c, sign in known.items()
             if (sign(got) if callable(sign) else _alike(sign, got, tolerance))
         )
         # The expected value stays out of sight: it may be the answer to a closed question.
-        raise ControlloFallito(
+        failure = ControlloFallito(
             f"{_capital(name)} non è quello atteso.", next(causes, ""), f"Ottenuto: {got!r:.200}"
         )
+        raise _signed(failure, [*signs.of_text(repr(got)), 0])
+
+
+def _signed(failure: ControlloFallito, sign: signs.Sign) -> ControlloFallito:
+    failure.sign = sign  # type: ignore[attr-defined]
+    return failure
 
 
 def _cause(expected: np.ndarray, got: np.ndarray, known: Mistakes, tolerance: float) -> str:
@@ -165,8 +173,8 @@ def _kind(array: np.ndarray) -> str:
     return ["un numero", "un vettore", "una matrice", "un array a più indici"][min(array.ndim, 3)]
 
 
-def _show(array: np.ndarray) -> str:
-    return np.array2string(array, precision=6, threshold=30, separator=", ", prefix=" " * 10)
+def show(array: np.ndarray, indent: int = 10) -> str:
+    return np.array2string(array, precision=6, threshold=30, separator=", ", prefix=" " * indent)
 
 
 def _capital(text: str) -> str:

@@ -1,12 +1,10 @@
 """How a check fails: a short Italian message in place of a traceback."""
 
 import builtins
-import io
 import linecache
 import traceback
-import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stderr
+from contextlib import contextmanager
 from dataclasses import astuple, dataclass
 
 import numpy as np
@@ -15,6 +13,7 @@ from .shapes import explain_shapes
 
 CRASHES = "Il tuo codice si ferma con un errore"
 TO_DO = "L'esercizio è ancora da svolgere."
+LEFT_OVER = "Nel tuo codice è rimasta la riga «raise NotImplementedError»: cancellala."
 EXPLANATIONS = {
     "AttributeError": "chiede a un oggetto un attributo che non ha",
     "IndexError": "usa un indice che non esiste",
@@ -26,6 +25,13 @@ EXPLANATIONS = {
     "TypeError": "usa argomenti di numero o tipo sbagliato",
     "ValueError": "usa valori o dimensioni incompatibili",
     "ZeroDivisionError": "divide per zero",
+}
+# Python's own words prove these causes.
+IN_THE_MESSAGE = {
+    "truth value of an array": "un array è usato dove serve un solo valore, per esempio in un if",
+    "arrays can be converted to Python scalars": "un array è usato dove serve un solo numero",
+    "bitwise_xor": "in Python la potenza si scrive **, non ^",
+    "for ^:": "in Python la potenza si scrive **, non ^",
 }
 
 
@@ -56,6 +62,10 @@ class ControlloFallito(AssertionError):
         return str(self).splitlines()
 
 
+def rests_on(title: str) -> str:
+    return f"Il tuo codice usa «{title}», che è ancora da svolgere."
+
+
 def explain(error: BaseException, causes: dict[str, str] | None = None) -> ControlloFallito:
     """Any exception, as the failure that a student reads."""
     if isinstance(error, ControlloFallito):
@@ -77,10 +87,11 @@ def explain(error: BaseException, causes: dict[str, str] | None = None) -> Contr
     if shapes := error.shapes if hasattr(error, "shapes") else explain_shapes(error):
         outcome = f"{CRASHES} ({kind}): combina array di forme incompatibili."
         return ControlloFallito(outcome, dettaglio=shapes, riga=line)
+    proven = (cause for words, cause in IN_THE_MESSAGE.items() if words in str(error))
     meaning = f": {EXPLANATIONS[kind]}" if kind in EXPLANATIONS else ""
     return ControlloFallito(
         f"{CRASHES} ({kind}){meaning}.",
-        causa=(causes or {}).get(kind, ""),
+        causa=next(proven, (causes or {}).get(kind, "")),
         dettaglio=str(error)[:500] and f"Messaggio di Python: {str(error)[:500]}",
         riga=line,
     )
@@ -102,30 +113,16 @@ def _students_line(error: BaseException) -> str:
     """The grader supplies the line; in a notebook it is the last one run in another cell."""
     if hasattr(error, "students_line"):
         return error.students_line
-    places = [
-        (frame.f_code.co_filename, number)
-        for frame, number in traceback.walk_tb(error.__traceback__)
-        if frame.f_globals.get("__name__") == "__main__"
+    frames = [
+        each for each in traceback.walk_tb(error.__traceback__) if each[0].f_code.co_name != "prova"
     ]
-    elsewhere = [place for place in places if place[0] != places[0][0]]
-    return linecache.getline(*elsewhere[-1]).strip() if elsewhere else ""
-
-
-@contextmanager
-def prova(tentativo: str, eccezioni: dict[str, str] | None = None) -> Iterator[None]:
-    """Racchiude un controllo. `eccezioni` associa al nome di un'eccezione la sua causa.
-
-    Avvisi e scritture su stderr non contano come errori.
-    """
-    try:
-        with warnings.catch_warnings(action="ignore"), redirect_stderr(io.StringIO()):
-            yield
-    except Exception as error:
-        failure = explain(error, eccezioni)
-        if failure.esito != TO_DO:
-            failure.tentativo = failure.tentativo or tentativo
-        raise failure from None
-    print(f"Superato: {tentativo}.")
+    lines = [
+        linecache.getline(frame.f_code.co_filename, number).strip()
+        for frame, number in frames
+        if frame.f_globals.get("__name__") == "__main__"
+        and frame.f_code.co_filename != frames[0][0].f_code.co_filename
+    ]
+    return "".join(lines[-1:])
 
 
 @contextmanager

@@ -39,19 +39,23 @@ def redditi() -> tuple[np.ndarray, np.ndarray]:
     return band, (income[:2000] == ">50K").to_numpy(dtype=int)
 
 
-def lineari(N: int, p: int, seme: int) -> tuple[np.ndarray, np.ndarray]:
-    """Covariate casuali N × p e una risposta lineare con rumore."""
+def lineari(N: int, p: int, seme: int, uni: bool = False) -> tuple[np.ndarray, np.ndarray]:
+    """Covariate casuali N × p e una risposta lineare con rumore; `uni` aggiunge gli uni."""
     rng = np.random.default_rng(seme)
     x = rng.normal(0.5, 1, (N, p))
-    return x, 2 + x @ rng.uniform(-2, 2, p) + rng.normal(0, 0.5, N)
+    return _padded(x, uni), 2 + x @ rng.uniform(-2, 2, p) + rng.normal(0, 0.5, N)
 
 
-def logistici(N: int, p: int, seme: int) -> tuple[np.ndarray, np.ndarray]:
+def logistici(N: int, p: int, seme: int, uni: bool = False) -> tuple[np.ndarray, np.ndarray]:
     """Covariate casuali N × p e classi 0 e 1 estratte da un modello logistico."""
     rng = np.random.default_rng(seme)
     x = rng.normal(0.5, 1, (N, p))
     scores = 0.4 + (x - 0.5) @ rng.choice([-1.5, -1, 1, 1.5], p) / np.sqrt(p)
-    return x, (scores + rng.logistic(size=N) > 0).astype(int)
+    return _padded(x, uni), (scores + rng.logistic(size=N) > 0).astype(int)
+
+
+def _padded(x: np.ndarray, ones: bool) -> np.ndarray:
+    return np.pad(x, ((0, 0), (int(ones), 0)), constant_values=1)
 
 
 def onda(N: int, seme: int) -> tuple[np.ndarray, np.ndarray]:

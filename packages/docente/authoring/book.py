@@ -80,11 +80,12 @@ def _pages(course: Course, lessons: list[Lesson], with_solutions: bool) -> dict[
         ]
     else:
         # What the student's own notebook prints cannot come from a solution.
-        blanks = [(each, versions.node(n.with_answers({}), n.metadata)) for each, n in chapters]
+        blanks = [(each, versions.filled(each, n, {})) for each, n in chapters]
         shown = list(versions.executed(blanks))
     pages: dict[str, Path | bytes] = {}
     for (lesson, notebook), version in zip(chapters, shown, strict=True):
         folder, given = folder_of(lesson), versions.for_students(lesson)
+        given.pop(versions.GLOSSARY, None)
         download = f"scarica/{lesson.name}.{'zip' if len(given) > 1 else 'ipynb'}"
         pages[download] = archives.pack(given) if len(given) > 1 else next(iter(given.values()))
         for name, path in lesson.files.items():
@@ -110,9 +111,12 @@ def _cells(notebook: Notebook, version: Any, with_solutions: bool) -> Iterator[A
     masters = {cell.released["id"]: cell for cell in notebook.cells}
     for cell in version.cells:
         given = masters.get(cell.get("id"))
-        if given and given.is_check:
+        if not given or given.is_check:
             continue
-        if given and (given.is_answer or given.is_task):
+        cell.source = cell.source.removeprefix("%%lezione\n").replace(
+            f"]({versions.GLOSSARY})", f"](/{versions.GLOSSARY})"
+        )
+        if given.is_answer or given.is_task:
             shown = "```python\n{}\n```" if given.is_code else "{}"
             parts = [shown.format(given.blank)] * (given.is_code or given.is_task)
             if answer := with_solutions and (given.scheme if given.is_task else given.solved):

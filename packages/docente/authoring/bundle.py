@@ -11,7 +11,6 @@ TOP = "corso-regressione"
 TEMPLATES = Path(__file__).with_name("templates")
 GUIDES = {
     "LEGGIMI.md": "docs/studenti.md",
-    "GLOSSARIO.md": "docs/glossario.md",
     "LICENSE": "LICENSE",
 }
 

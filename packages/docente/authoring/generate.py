@@ -1,13 +1,16 @@
 """From the masters to the students' notebooks, the solved ones and the gradebook."""
 
+import json
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+from corso.quaderno.screen import FAILURE
+
 from .. import UserError
 from ..course import master
-from ..course.folder import Course
+from ..course.folder import PACKAGE, STUDIES, Course
 from ..course.lesson import Lesson, grade_id, text_digest
 from ..grading import fingerprint
 from ..grading.execution import sandbox
@@ -34,12 +37,17 @@ def generate(course: Course, lessons: list[Lesson]) -> Generated:
     """A solved notebook with today's stamp is the proof that a lesson has passed its trial."""
     stale = [lesson for lesson in lessons if is_stale(course, lesson)]
     notices = _trial(course, stale)
-    runs = list(
-        versions.executed([(each, versions.solved(n)) for each in stale for n in each.notebooks])
-    )
+    _study(course, stale)
+    versions_solved = [(each, versions.solved(each, n)) for each in stale for n in each.notebooks]
+    runs = list(versions.executed(versions_solved))
     solved = {lesson: [runs.pop(0) for _ in lesson.notebooks] for lesson in stale}
     for lesson, notebooks in solved.items():
         notices[lesson] += _errors(lesson, notebooks)
+        if strays := lesson.examples.keys() - lesson.model_answers.keys():
+            notices[lesson].append(
+                f"{master.EXAMPLES} nomina {quoted(sorted(strays))}, che non c'è."
+            )
+        notices[lesson] += [text for each in lesson.studies.values() for text in each["notices"]]
     done = Generated([lesson.name for lesson in stale])
     with gradebook.opened(course) as book:
         for lesson in lessons:
@@ -50,7 +58,8 @@ def generate(course: Course, lessons: list[Lesson]) -> Generated:
             for notebook in solved[lesson]:
                 notebook.metadata[STAMP] = _stamp(lesson)
             solved[lesson][0].metadata.update({NOTICES: notices[lesson]} if notices[lesson] else {})
-            write_solved(course, lesson.name, versions.with_files(lesson, solved[lesson]))
+            contents = versions.with_files(lesson, solved[lesson])
+            write_solved(course, lesson.name, contents | _studies_file(lesson))
         done.notices += [
             f"{lesson.name}: {text}" for text in _metadata(course, lesson)[0].get(NOTICES, [])
         ]
@@ -64,7 +73,44 @@ def generate(course: Course, lessons: list[Lesson]) -> Generated:
 
 
 def is_stale(course: Course, lesson: Lesson) -> bool:
-    return {each.get(STAMP) for each in _metadata(course, lesson)} != {_stamp(lesson)}
+    stamps = {each.get(STAMP) for each in _metadata(course, lesson)}
+    return stamps != {_stamp(lesson)} or bool(_unstudied(lesson))
+
+
+def _unstudied(lesson: Lesson) -> list[str]:
+    return [
+        name
+        for notebook in lesson.notebooks
+        for name, exercise in notebook.exercises.items()
+        if exercise.checks
+        and (notebook.imports_kit or lesson.examples.get(name))
+        and lesson.studies.get(name, {}).get("engine") != _references()
+    ]
+
+
+def _study(course: Course, lessons: list[Lesson]) -> None:
+    jobs: list[Job] = [(lesson, name) for lesson in lessons for name in _unstudied(lesson)]
+    with Pool(jobs, sandbox.where_possible(course.limits), course.root, "study.study") as pool:
+        studies = dict(pool)
+    for at, (lesson, name) in enumerate(jobs):
+        lesson.studies[name] = {"basis": lesson.basis(name), "engine": _references(), **studies[at]}
+
+
+def _studies_file(lesson: Lesson) -> dict[str, bytes]:
+    """An exercise a line, so that a change to one shows as such."""
+    lines = [
+        f"{json.dumps(name)}: {json.dumps(study, ensure_ascii=False)}"
+        for name, study in sorted(lesson.studies.items())
+    ]
+    return {STUDIES: ("{\n" + ",\n".join(lines) + "\n}\n").encode()} if lines else {}
+
+
+@cache
+def _references() -> str:
+    """Of the code that gives a study's values."""
+    folders = ("corso/controlli", "corso/dati", "regressione/esercizi")
+    paths = [path for folder in folders for path in sorted((PACKAGE.parent / folder).glob("*.py"))]
+    return files.digest(map(fingerprint.substance, paths))[:16]
 
 
 def _metadata(course: Course, lesson: Lesson) -> list[dict[str, Any]]:
@@ -76,7 +122,9 @@ def _stamp(lesson: Lesson) -> str:
     texts = [
         text for n in lesson.notebooks for cell in n.cells for text in (cell.solved, cell.blank)
     ]
-    return files.digest([lesson.fingerprint, _kit(), *texts])
+    return files.digest(
+        [lesson.fingerprint, _kit(), *texts, *map(lesson.basis, lesson.exercises), *lesson.examples]
+    )
 
 
 @cache
@@ -155,9 +203,15 @@ def _errors(lesson: Lesson, notebooks: list[Any]) -> list[str]:
     for cell in (cell for notebook in notebooks for cell in notebook.cells):
         is_meant = "raises-exception" in cell.metadata.get("tags", []) and not grade_id(cell)
         for output in cell.get("outputs", []):
-            if output.output_type == "error" and not is_meant:
-                name = grade_id(cell) or cell.source.strip().partition("\n")[0]
-                found.append(f"la cella «{name}» dà errore ({output.ename}: {output.evalue}).")
+            is_error = output.output_type == "error"
+            why = (
+                f"{output.ename}: {output.evalue}"
+                if is_error
+                else output.get("metadata", {}).get(FAILURE)
+            )
+            if why and not is_meant:
+                opening = cell.source.removeprefix("%%lezione").strip().partition("\n")[0]
+                found.append(f"la cella «{grade_id(cell) or opening}» dà errore ({why}).")
     if found and lesson.uses_kit:
         raise UserError(f"In {lesson.name} {found[0]}")
     return found

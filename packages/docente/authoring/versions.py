@@ -12,13 +12,16 @@ from typing import Any
 import nbformat
 from nbclient import NotebookClient
 from nbclient.exceptions import CellTimeoutError, DeadKernelError
+from nbgrader import utils
 
 from .. import UserError
-from ..course.folder import PACKAGE
+from ..course.folder import PACKAGE, PACKAGED
 from ..course.lesson import Json, Lesson, Notebook
 from ..io import files
+from . import handout
 
 SECONDS_A_CELL = 300
+GLOSSARY = "glossario.md"
 
 
 def kit_files() -> list[Path]:
@@ -39,34 +42,48 @@ def as_bytes(notebook: Any) -> bytes:
 def with_files(lesson: Lesson, notebooks: list[Any]) -> dict[str, bytes]:
     """The lesson's folder, holding these versions of its notebooks."""
     named = zip(lesson.notebooks, notebooks, strict=True)
-    beside = {name: path.read_bytes() for name, path in lesson.files.items()}
+    beside = guides(lesson) | {name: path.read_bytes() for name, path in lesson.files.items()}
     return beside | {f"{each.name}.ipynb": as_bytes(version) for each, version in named}
 
 
+def guides(lesson: Lesson) -> dict[str, bytes]:
+    """The course's glossary goes with every lesson that links to it."""
+    texts = (cell.blank for notebook in lesson.notebooks for cell in notebook.cells)
+    is_linked = any(f"]({GLOSSARY})" in text for text in texts)
+    return {GLOSSARY: (PACKAGED / "docs" / GLOSSARY).read_bytes()} if is_linked else {}
+
+
+def filled(lesson: Lesson, notebook: Notebook, answers: dict[str, str]) -> Any:
+    return node(handout.cells(lesson, notebook, answers), notebook.metadata)
+
+
 def for_students(lesson: Lesson) -> dict[str, bytes]:
-    return with_files(lesson, [node(n.with_answers({}), n.metadata) for n in lesson.notebooks])
+    return with_files(lesson, [filled(lesson, notebook, {}) for notebook in lesson.notebooks])
 
 
-def solved(notebook: Notebook) -> Any:
+def solved(lesson: Lesson, notebook: Notebook) -> Any:
     """Not yet executed."""
-    shown = [c for c in notebook.cells if not (c.is_check and _is_all_comment(c.solved))]
-    cells = [
-        cell.released
-        | {"source": cell.solved}
-        | ({"attachments": cell.attachments} if cell.attachments else {})
-        for cell in shown
-    ]
-    version = node(cells, notebook.metadata)
+    version = filled(lesson, notebook, {})
+    masters = {cell.released["id"]: cell for cell in notebook.cells}
     for cell in version.cells:
+        if (given := masters.get(cell.id)) and given.solved != given.blank.rstrip():
+            cell.source = given.solved
+        if given and given.attachments:
+            cell.attachments = nbformat.from_dict(given.attachments)
+        if not (given and "raises-exception" in given.tags):
+            tags = [tag for tag in cell.metadata.pop("tags", []) if tag != "raises-exception"]
+            cell.metadata.update({"tags": tags} if tags else {})
         for name in ("deletable", "editable"):
             cell.metadata.pop(name, None)
         for name in ("checksum", "cell_type"):
             cell.metadata.get("nbgrader", {}).pop(name, None)
+    version.cells = [cell for cell in version.cells if not _is_an_empty_check(cell)]
     return version
 
 
-def _is_all_comment(text: str) -> bool:
-    return all(line.startswith("#") for line in text.splitlines())
+def _is_an_empty_check(cell: Any) -> bool:
+    is_check = utils.is_grade(cell) and not utils.is_solution(cell)
+    return is_check and all(line.startswith("#") for line in cell.source.splitlines())
 
 
 def executed(jobs: list[tuple[Lesson, Any]]) -> Iterator[Any]:
@@ -86,7 +103,8 @@ def _execute(lesson: Lesson, notebook: Any) -> Any:
         notebook, kernel_name="python3", allow_errors=True, timeout=SECONDS_A_CELL, **options
     )
     with tempfile.TemporaryDirectory() as scratch:
-        files.lay_out(Path(scratch), lesson.files)
+        # The last cell looks for the written answers in the notebook's own file.
+        files.lay_out(Path(scratch), with_files(lesson, [notebook] * len(lesson.notebooks)))
         try:
             client.execute(cwd=scratch, stderr=DEVNULL, stdout=DEVNULL)
         except (CellTimeoutError, DeadKernelError) as error:
@@ -94,7 +112,7 @@ def _execute(lesson: Lesson, notebook: Any) -> Any:
                 f"In {lesson.name} una cella ferma il kernel, o dura più di {SECONDS_A_CELL} s."
             ) from error
     for output in (output for cell in notebook.cells for output in cell.get("outputs", [])):
-        # Readers have no kernel: of a slider they see the still picture.
+        # Readers have no kernel to run a widget.
         output.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None)
     notebook.metadata = metadata
     return notebook

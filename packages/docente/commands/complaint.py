@@ -20,7 +20,7 @@ def run(course: Course, lezione: str, studente: str) -> None:
     if not standing.case.handed_in:
         raise UserError(f"{standing.name} non ha consegnato {lesson.name}.")
     place = course.folder("submitted", standing.owner, lesson.name)
-    with Pool([(lesson, place)], course.limits, course.root, trace=True) as pool:
+    with Pool([(lesson, place)], course.limits, course.root, "worker.trace") as pool:
         ((_, graded),) = pool
     result = graded.result
     terminal.say(

@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from ..authoring import handout
 from ..course import examples
 from ..course.folder import Course
 from ..course.lesson import Lesson, notebook_text
@@ -69,13 +70,16 @@ def _uploads(lesson: Lesson) -> Iterator[Upload]:
     (master,) = lesson.notebooks
 
     def notebook(**changes: str) -> str:
-        return master.text(next(answers) | changes)
+        return text(next(answers) | changes)
 
-    right = master.with_answers(lesson.model_answers)
-    yield {name: master.text(lesson.model_answers)}
-    yield {name: master.text({})}
+    def text(filled: dict[str, str]) -> str:
+        return notebook_text(handout.cells(lesson, master, filled), master.metadata)
+
+    right = handout.cells(lesson, master, lesson.model_answers)
+    yield {name: text(lesson.model_answers)}
+    yield {name: text({})}
     yield {name: notebook_text(right + right[-8:], master.metadata)}
-    yield {name: master.text({}), f"{LESSON} (1).ipynb": notebook()}
+    yield {name: text({}), f"{LESSON} (1).ipynb": notebook()}
     yield {name: notebook(), "versione finale.ipynb": notebook()}
     yield {name: notebook(dimezzamento="def dimezza(f, w, d):\n    while True:\n        d = d / 2")}
     yield {name: notebook()[:5000]}

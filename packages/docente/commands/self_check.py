@@ -1,6 +1,7 @@
 """`docente verifica`: the mark and the advice for one notebook, with no gradebook."""
 
 import textwrap
+from dataclasses import replace
 from pathlib import Path
 
 from .. import UserError
@@ -42,6 +43,7 @@ def run(notebook: Path) -> None:
         failures = [str(failure) for check in checks if (failure := result.failure(check))]
         if slip := result.slips.get(name):
             failures.append(f"Basta una modifica alla riga: {slip['line']}\nQui {slip['slip']}.")
+        failures.append(result.contrasts.get(name, ""))
         for advice in dict.fromkeys(filter(None, [result.cell_errors.get(name), *failures])):
             terminal.say("  - " + textwrap.indent(advice, "    ").lstrip())
     most, by_hand = lesson.automatic_points, lesson.points - lesson.automatic_points
@@ -60,7 +62,7 @@ def _lesson_of(course: Course, notebook: Path) -> Lesson:
         lesson = course.lesson(name)
         for each in lesson.notebooks:
             if (found := reading.likeness(each, cells)) > likeness:
-                best, likeness = Lesson(name, [each], lesson.files, lesson.editable), found
+                best, likeness = replace(lesson, notebooks=[each]), found
     if not best:
         raise UserError(f"{notebook} non è il notebook di una lezione del corso.")
     return best

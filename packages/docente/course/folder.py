@@ -13,10 +13,11 @@ from traitlets.config import Config, PyFileConfigLoader
 
 from .. import UserError
 from ..io import files
-from . import master, settings
+from . import examples, master, settings
 from .lesson import Lesson, text_digest
 from .settings import CONFIG, Identity, Limits, Rules
 
+STUDIES = "controlli.json"
 PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries the lessons inside the package; a checkout has them at its top.
 PACKAGED = PACKAGE / "packaged" if (PACKAGE / "packaged").is_dir() else PACKAGE.parents[1]
@@ -107,6 +108,13 @@ class Course:
         earlier = self.released_cells(name)
         for notebook in lesson.notebooks:
             notebook.earlier = earlier
+        lesson.examples = examples.read(folder / master.EXAMPLES)
+        stored = files.read_json(self.folder("solution", name, STUDIES), {})
+        lesson.studies = {
+            exercise: study
+            for exercise, study in stored.items()
+            if exercise in lesson.exercises and study["basis"] == lesson.basis(exercise)
+        }
         return lesson
 
     def lessons(self, *wanted: str) -> list[Lesson]:

@@ -3,16 +3,20 @@
 import json
 import re
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from ..io import files
+from . import names
 
 Json = dict[str, Any]
 ILLUSTRATION = "illustrazione"
 OWN_WORK = "senza-librerie"
+# In a check's visible part, what follows this line was written from the model answer's results.
+RECORDED = "\n# Valori attesi\n"
 
 
 def squeezed(text: str) -> str:
@@ -120,6 +124,18 @@ class Exercise:
         return self.cell.points is not None and not self.cell.is_check
 
     @property
+    def names(self) -> set[str]:
+        """Those that the student is asked to define."""
+        code = self.cell.solved if self.cell.is_answer and self.is_code else ""
+        return names.bound(code) - names.imported([code])
+
+    def related(self, checks: Iterable[str]) -> list[Cell]:
+        """All the checks that try the same functions as these."""
+        tried = {check: names.read(check.full) & self.names for check in self.checks}
+        wanted = [found for check, found in tried.items() if check.name in checks]
+        return [check for check, found in tried.items() if found in wanted]
+
+    @property
     def graded_cells(self) -> dict[str, float]:
         return {c.name: c.points for c in (self.cell, *self.checks) if c.points is not None}
 
@@ -170,12 +186,20 @@ class Notebook:
         """By check."""
         return {check.name: each for each in self.exercises.values() for check in each.checks}
 
+    @cached_property
+    def imports_kit(self) -> bool:
+        """Then its students have `corso`, and get the notebook with the checks out of sight."""
+        code = (cell.blank for cell in self.cells if cell.is_code)
+        return any(re.search(r"^(?:from|import) corso\b", text, re.M) for text in code) or any(
+            check.uses_kit for check in self.checks.values()
+        )
+
     @property
     def model_answers(self) -> dict[str, str]:
         return {cell.name: cell.solved for cell in self.cells if cell.is_answer}
 
     def with_answers(self, answers: dict[str, str]) -> list[Json]:
-        """The student's cells, with these exercises filled in."""
+        """The cells as nbgrader would release them, with these exercises filled in."""
         return [c.released | {"source": answers.get(c.name, c.blank)} for c in self.cells]
 
     def text(self, answers: dict[str, str]) -> str:
@@ -192,6 +216,9 @@ class Lesson:
     files: dict[str, Path] = field(default_factory=dict)
     # Those of them that students are meant to change.
     editable: list[str] = field(default_factory=list)
+    # By exercise: the right and wrong answers beside the master, and what `genera` saw them do.
+    examples: dict[str, list[Json]] = field(default_factory=dict)
+    studies: dict[str, Json] = field(default_factory=dict)
 
     @cached_property
     def title(self) -> str:
@@ -240,6 +267,14 @@ class Lesson:
         ]
         beside = [files.digest([name, path.read_bytes()]) for name, path in self.files.items()]
         return files.digest([*cells, *beside, *self.editable])
+
+    def basis(self, name: str) -> str:
+        """A digest of all in the lesson that an exercise's study rests on."""
+        exercise = self.exercises[name]
+        given = [c for n in self.notebooks for c in n.cells if c.is_setup or c.is_answer]
+        cells = [cell.full for cell in (*given, *exercise.checks) if cell.is_code]
+        beside = [path.read_bytes() for path in self.files.values()]
+        return files.digest([*cells, *beside, json.dumps(self.examples.get(name), default=str)])
 
     def title_of(self, exercise: Exercise) -> str:
         notebook, _, _ = exercise.name.rpartition("/")

@@ -19,7 +19,7 @@ DECISIVE = (
     "corso/controlli/*.py",
     "corso/dati/*.py",
     "corso/dati/*.csv*",
-    "regressione/*.py",
+    "regressione/**/*.py",
 )
 REMARKS = re.compile(r'^ *"""(?s:.*?)"""$|^ *#.*|  # .*', re.M)
 
@@ -27,6 +27,7 @@ REMARKS = re.compile(r'^ *"""(?s:.*?)"""$|^ *#.*|  # .*', re.M)
 def of(lesson: Lesson, limits: Limits, place: Path) -> str:
     def parts() -> Iterator[str | bytes]:
         yield from (lesson.fingerprint, repr(replace(limits, isolamento=True)), engine())
+        yield from (study["basis"] for study in lesson.studies.values())
         for name, path in reading.handed_in(place).items():
             size = path.stat().st_size
             yield name

@@ -17,7 +17,7 @@ from importlib import import_module
 from multiprocessing.connection import Connection
 from pathlib import Path
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import psutil
 
@@ -25,11 +25,8 @@ from .. import UserError
 from ..course.lesson import Lesson
 from ..course.settings import Limits
 
-if TYPE_CHECKING:
-    from .result import Graded
-
-# A lesson, and the files handed in or the answers to put in a blank copy of it.
-Job = tuple[Lesson, Path | dict[str, str]]
+# A lesson, and what to work on: the files handed in, answers for a blank copy, or an exercise.
+Job = tuple[Lesson, Any]
 PRIVATE = ("docente", "regressione")
 IMPORTED = re.compile(r"^(?:from|import) ([\w.]+)", re.M)
 # Enough for Python and Matplotlib to start; nothing else of the instructor's is passed on.
@@ -44,14 +41,21 @@ ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_
 
 
 class Pool:
-    """Starts on the jobs at once; iterating gives each position with its `Graded`, as they end."""
+    """Starts on the jobs at once; iterating gives each position with its result, as they end.
+
+    `task` names the function of this package that does a job; the parent need not import it.
+    """
 
     def __init__(
-        self, jobs: list[Job], limits: Limits, course: Path | None = None, trace: bool = False
+        self,
+        jobs: list[Job],
+        limits: Limits,
+        course: Path | None = None,
+        task: str = "worker.grade",
     ) -> None:
-        self.settings = limits, course, trace
+        self.task, self.settings = task, (limits, course)
         self.queue = deque(enumerate(jobs))
-        self.running: dict[Future[Graded], int] = {}
+        self.running: dict[Future[Any], int] = {}
         cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
         self.workers = min(cores, 1 + len(jobs) // 4)
         self.strangers = set(multiprocessing.active_children())
@@ -77,7 +81,7 @@ class Pool:
         if isinstance(error, BrokenExecutor):
             raise UserError("Un processo di correzione è stato terminato: ripeti il comando.")
 
-    def __iter__(self) -> Iterator[tuple[int, "Graded"]]:
+    def __iter__(self) -> Iterator[tuple[int, Any]]:
         while self.running:
             for future in wait(self.running, return_when=FIRST_COMPLETED).done:
                 position = self.running.pop(future)
@@ -87,7 +91,7 @@ class Pool:
     def _feed(self) -> None:
         while self.queue and len(self.running) < 4 * self.workers:
             position, job = self.queue.popleft()
-            self.running[self.executor.submit(_grade, *job, *self.settings)] = position
+            self.running[self.executor.submit(_do, self.task, *job, *self.settings)] = position
 
 
 def _modules(lessons: set[Lesson]) -> tuple[list[str], list[str]]:
@@ -99,17 +103,9 @@ def _modules(lessons: set[Lesson]) -> tuple[list[str], list[str]]:
     return sorted(public), [name for name in PRIVATE if name in IMPORTED.findall(checks)]
 
 
-def _grade(*arguments: Any) -> "Graded":
-    from .result import INTERNAL_ERROR, Graded, Result
-    from .worker import grade
-
-    try:
-        return grade(*arguments)
-    except UserError:
-        raise
-    except Exception as error:
-        # Whatever one submission does, the others are graded.
-        return Graded(Result(unreadable=f"{INTERNAL_ERROR} ({type(error).__name__})."))
+def _do(task: str, *arguments: Any) -> Any:
+    module, _, function = task.rpartition(".")
+    return getattr(import_module(f"{__package__}.{module}"), function)(*arguments)
 
 
 def _prepare(lifeline: Connection, public: list[str], private: list[str]) -> None:

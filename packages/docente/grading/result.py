@@ -6,6 +6,7 @@ from enum import StrEnum
 from pathlib import Path
 
 from corso.controlli import ControlloFallito
+from corso.controlli.trials import Trial
 
 from ..io import files
 
@@ -25,6 +26,7 @@ class Outcome:
     """Of one check."""
 
     failure: ControlloFallito | None = None
+    trials: list[Trial] = field(default_factory=list)
     # The check's last expression, if it is a number.
     value: float | None = None
     is_numpy: bool = False
@@ -59,6 +61,8 @@ class Result:
     cell_errors: dict[str, str] = field(default_factory=dict)
     # The `line` and the `slip` whose mending alone passes every check.
     slips: dict[str, dict[str, str]] = field(default_factory=dict)
+    # Failing that, which trials pass and which do not.
+    contrasts: dict[str, str] = field(default_factory=dict)
     # Where else a written answer may be: loose notes, and files.
     notes_html: str = ""
     documents: list[str] = field(default_factory=list)

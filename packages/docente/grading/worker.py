@@ -11,22 +11,38 @@ from ..course.settings import Limits
 from ..io import files, markup
 from . import autograded
 from .execution.calibration import calibrate
-from .execution.mending import mends
+from .execution.diagnosis import diagnose
 from .execution.verdicts import Examination, Plan
-from .result import Graded, Outcome, Result
+from .result import INTERNAL_ERROR, Graded, Outcome, Result
 from .submission import reading, repair
 from .submission.reading import Submitted, Upload
 from .submission.repair import Work
 
+# The files handed in, or the answers to put in a blank copy of the lesson.
+Place = Path | dict[str, str]
 _plans: dict[tuple[str, str], Plan] = {}
 
 
-def grade(
-    lesson: Lesson, place: Path | dict[str, str], limits: Limits, course: Path | None, trace: bool
+def grade(lesson: Lesson, place: Place, limits: Limits, course: Path | None) -> Graded:
+    try:
+        return _graded(lesson, place, limits, course, False)
+    except UserError:
+        raise
+    except Exception as error:
+        # Whatever one submission does, the others are graded.
+        return Graded(Result(unreadable=f"{INTERNAL_ERROR} ({type(error).__name__})."))
+
+
+def trace(lesson: Lesson, place: Place, limits: Limits, course: Path | None) -> Graded:
+    """Also notes the values that each check handles."""
+    return _graded(lesson, place, limits, course, True)
+
+
+def _graded(
+    lesson: Lesson, place: Place, limits: Limits, course: Path | None, trace: bool
 ) -> Graded:
-    """`place` holds the files, or is the answers to put in a blank copy of the lesson."""
     # Nothing is graded until the model answers have passed: a broken check would fail everyone.
-    plans = [_plan(lesson, notebook, limits, course) for notebook in lesson.notebooks]
+    plans = [plan_of(lesson, notebook, limits, course) for notebook in lesson.notebooks]
     graded, upload = Graded(Result()), Upload()
     try:
         if isinstance(place, Path):
@@ -47,7 +63,7 @@ def grade(
     return graded
 
 
-def _plan(lesson: Lesson, notebook: Notebook, limits: Limits, course: Path | None) -> Plan:
+def plan_of(lesson: Lesson, notebook: Notebook, limits: Limits, course: Path | None) -> Plan:
     key = lesson.fingerprint, notebook.name
     if key not in _plans:
         _plans[key] = calibrate(lesson, notebook, limits, course)
@@ -61,11 +77,7 @@ def _examine(exam: Examination, plan: Plan, graded: Graded) -> None:
         result.concerns.append(f"Nella consegna manca il notebook «{notebook.name}.ipynb».")
     elif outcomes:
         outcomes = exam.verdicts(plan)
-        for exercise, edit in mends(exam, outcomes, plan).items():
-            result.slips[exercise] = {"line": edit.line, "slip": edit.slip}
-            for check in notebook.exercises[exercise].checks:
-                if guessed := outcomes[check.name].failure:
-                    guessed.causa = ""
+        diagnose(exam, outcomes, plan, result)
     doubts: dict[str, str] = {}
     for name, outcome in outcomes.items():
         result.points[name] = exam.points(name, outcome, plan)

@@ -11,7 +11,7 @@ from ...course.lesson import Cell, Lesson, Notebook
 from ...course.settings import Limits
 from ..result import Outcome
 from ..submission.repair import with_answers
-from . import judge
+from . import judge, recorded
 from .verdicts import USES_REFERENCES, Examination, Plan
 
 # Libraries that only compute. Any other may look into the process, or act on it.
@@ -51,6 +51,7 @@ def calibrate(lesson: Lesson, notebook: Notebook, limits: Limits, course: Path |
         least = (check.points or 0) if outcome.is_numpy else 0
         if outcome.value is not None and least <= outcome.value <= (check.points or 0):
             plan.scored.add(name)
+    plan.visible = recorded.visible_parts(trial)
     return plan
 
 

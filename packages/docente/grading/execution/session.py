@@ -150,7 +150,7 @@ class Session:
             error.name = asked
         self.is_blurred |= not told["is_plain"]
         if told["may_be_the_machine"]:
-            self.machine_error = error
+            self.machine_error = self.machine_error or error
         return error
 
 

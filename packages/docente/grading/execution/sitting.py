@@ -11,10 +11,12 @@ from typing import Any
 
 import numpy as np
 
+from corso.controlli import libraries
 from corso.controlli.failure import TO_DO, ControlloFallito, explain
+from corso.controlli.trials import Trial, recording
 
 from ...course import names
-from ...course.lesson import OWN_WORK, Cell
+from ...course.lesson import OWN_WORK, RECORDED, Cell
 from ..result import Outcome
 from ..submission.repair import Work
 from ..submission.steps import Step
@@ -22,7 +24,6 @@ from . import judge, tracing
 from .session import Room, Session, Stopped, known_error
 
 SOLVER_NAMES = re.compile(r"sklearn|statsmodels|optimize")
-DELEGATED = "il calcolo è affidato a una libreria, mentre l'esercizio chiede di scriverlo"
 # Once something has run out of time, what resembles it gets this share of the limit.
 SECOND_CHANCE = 0.1
 
@@ -126,6 +127,7 @@ class Sitting:
 
     def _note_skipped(self, step: Step, skipped: dict[Any, Any]) -> None:
         code = step.code or ""
+        modules = names.imported(each.code or "" for each in self.work.steps) if skipped else set()
         for each in names.statements(code):
             for at in filter(each.lines.__contains__, skipped):
                 line = "".join(names.trimmed(code).split("\n")[int(at) - 1 : int(at)]).strip()[:100]
@@ -133,7 +135,6 @@ class Sitting:
                     self.findings.skipped_lines[
                         f"«{line}» ({known_error(skipped[at]).__name__})"
                     ] = None
-                modules = names.imported(step.code or "" for step in self.work.steps)
                 lost = set(each.bound | (each.changed - modules))
                 self.findings.lost_names[f"la riga «{line}» qui non si può eseguire"] = lost
 
@@ -160,14 +161,16 @@ class Sitting:
         if why:
             found.lost_names.setdefault(why, set()).update(lost)
 
-    def run_check(self, check: Cell, source: str) -> Outcome:
+    def run_check(self, check: Cell, source: str, to_the_end: bool = True) -> Outcome:
+        """The verdict is that of the first trial to fail; the others are made for the diagnosis."""
         exercise = self.work.notebook.owner[check.name]
         code, notes = names.python(source), tracing.Notes()
         # Tracing rewrites the lines, but keeps those of the unparsed tree in place.
         shown, code = (
             (ast.unparse(ast.parse(code)), tracing.traced(code)) if self.trace else (code, code)
         )
-        self.is_tainted |= source.rstrip() != check.solved
+        self.is_tainted |= source.partition(RECORDED)[0].rstrip() != check.solved
+        trials: list[Trial] = []
         watch = OWN_WORK in exercise.cell.tags and bool(SOLVER_NAMES.search(self.room.code))
 
         def run() -> Any:
@@ -175,10 +178,15 @@ class Sitting:
             if self.beside:
                 return self.session.ask("check", code)
             self.namespace.line, self.namespace[tracing.NOTE] = self.session, notes
-            return self.namespace.run(code)
+            with recording(trials if to_the_end and not self.trace else None):
+                return self.namespace.run(code)
 
         value, error = self.timed(run, exercise.name)
-        outcome = self._outcome(exercise.name, value, error, shown)
+        failures = [trial.failure for trial in trials if trial.failure]
+        if failures and self.session.machine_error is not failures[0].__context__:
+            self.session.machine_error = None
+        outcome = self._outcome(exercise.name, value, next(iter(failures), error), shown)
+        outcome.trials = [] if isinstance(error, Stopped) else trials
         if self.session.alive and not isinstance(error, Stopped):
             with suppress(Stopped):
                 if self.trace:
@@ -194,13 +202,14 @@ class Sitting:
             outcome.failure, outcome.is_final = ControlloFallito(f"Il tuo codice {error}."), True
             outcome.doubt = outcome.error = f"il codice {error}"
         elif self.session.used_solver:
-            self.findings.concerns.setdefault(exercise, f"In «{exercise}» {DELEGATED}.")
-            outcome.failure = ControlloFallito("La soluzione non è ammessa.", DELEGATED)
-            outcome.is_final, outcome.error = True, DELEGATED
+            self.findings.concerns.setdefault(exercise, f"In «{exercise}» {libraries.DELEGATED}.")
+            outcome.failure, outcome.error = libraries.refusal(), libraries.DELEGATED
+            outcome.is_final = True
         elif error:
-            outcome.failure, outcome.line = explain(error), _failing_line(error, code)
             real = error.__context__ if isinstance(error, ControlloFallito) else None
             real = real if real and real is not error else error
+            outcome.failure = explain(error)
+            outcome.line = _failing_line(error, code) or _failing_line(real, code)
             outcome.error = f"{type(real).__name__}: {real}".removesuffix(": ")
             owner = self.work.notebook.exercises[exercise]
             is_untouched = owner.cell.is_answer and exercise not in self.work.answers

@@ -16,7 +16,7 @@ import tempfile
 import traceback
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stderr
+from contextlib import contextmanager, nullcontext, redirect_stderr
 from functools import cache
 from itertools import islice
 from multiprocessing.connection import Connection
@@ -26,20 +26,13 @@ from typing import Any
 import matplotlib.pyplot as plt
 import numpy as np
 
+from corso.controlli import libraries
 from corso.controlli.failure import known_class
 from corso.controlli.shapes import explain_shapes
 
 from ...course.settings import Limits
 from . import sandbox, tracing, wire
 from .shell import Complaints, cell_line, may_be_the_machine, shell, students_line
-
-# Where an exercise must be the student's own work, these may not do the job.
-SOLVERS = (
-    *(f"sklearn.{name}" for name in ("linear_model", "model_selection", "metrics", "calibration")),
-    *(f"sklearn.{name}" for name in ("svm", "neural_network", "preprocessing._encoders")),
-    *(f"statsmodels.{name}" for name in ("regression", "discrete", "genmod")),
-    "scipy.optimize",
-)
 
 
 class Student:
@@ -143,21 +136,18 @@ class Student:
 
     @contextmanager
     def watching(self, watch: bool) -> Iterator[None]:
-        def notice(frame: Any, *_: Any) -> None:
-            if str(frame.f_globals.get("__name__")).startswith(SOLVERS):
-                # Importing a solver runs its code too, and is allowed.
-                callers = (caller.f_code.co_name for caller, _ in traceback.walk_stack(frame))
-                self.used_solver = self.used_solver or "_find_and_load" not in callers
-
-        sys.settrace(notice if watch else None)
         # An interrupt that comes between two requests has nothing to stop.
         idle = signal.signal(signal.SIGINT, signal.default_int_handler)
         try:
-            with warnings.catch_warnings():
+            solvers = libraries.watching(self.note_solver) if watch else nullcontext()
+            with warnings.catch_warnings(), solvers:
                 yield
         finally:
             signal.signal(signal.SIGINT, idle)
             sys.settrace(None)
+
+    def note_solver(self) -> None:
+        self.used_solver = True
 
 
 class Requests(pickle.Unpickler):
@@ -179,7 +169,7 @@ def lookup(name: str) -> Any:
 def try_edit(code: str, checks: list[str]) -> None:
     exec(code, shell.user_ns)
     for check in checks:
-        exec(_compiled(check), dict(shell.user_ns))
+        exec(_compiled(check), shell.user_ns | {"__name__": "__controllo__"})
 
 
 @cache

@@ -15,7 +15,7 @@ from . import doubts, judge
 from .session import Room
 from .sitting import Findings, Sitting
 
-USES_REFERENCES = re.compile(r"^\s*(?:import|from) regressione\b", re.M)
+USES_REFERENCES = re.compile(r"^\s*(?:import|from) regressione\b|\bProve\(", re.M)
 ONLY_BESIDE = "il controllo passa solo accanto agli oggetti dello studente, non davanti al giudice"
 
 
@@ -29,6 +29,8 @@ class Plan:
     beside: set[str] = field(default_factory=set)
     # These end with an expression that gives the points.
     scored: set[str] = field(default_factory=set)
+    # By check, its visible part, with the values that its reference would give.
+    visible: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass
@@ -90,7 +92,7 @@ class Examination:
                 again |= {name} if is_open and names.statements(self.checks[name].solved) else set()
             else:
                 outcome.failure = _with_line(outcome)
-        visible = {n: check.solved for n, check in self.checks.items() if n in again | self.plain}
+        visible = {name: plan.visible[name] for name in again | self.plain}
         judged = self.in_judge(visible, plan) if again - beside else {}
         near = self.beside(visible, again & beside)
         for name in again:

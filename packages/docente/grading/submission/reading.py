@@ -15,7 +15,7 @@ DEFINITION = re.compile(r"^(?:def|class) (\w+)", re.M)
 # nbgrader's exchange adds these to a submission.
 EXCHANGE_FILES = ("timestamp.txt", "submission_secret.txt")
 DOCUMENT = re.compile(r"\.(pdf|png|jpe?g|gif|webp|heic|docx?|odt|pages|rtf|txt|md|tex)$", re.I)
-FROM_THE_BUNDLE = ("LEGGIMI.md", "GLOSSARIO.md", "README.md", "requirements.txt")
+FROM_THE_BUNDLE = ("LEGGIMI.md", "GLOSSARIO.md", "glossario.md", "README.md", "requirements.txt")
 
 
 @dataclass

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from ... import UserError
 from ...course.lesson import Lesson, Notebook, grade_id
 from ...io.italian import quoted
-from . import reading, written
+from . import machinery, reading, written
 from .matching import Match, match
 from .reading import Submitted, Upload
 from .steps import Step, steps
@@ -85,8 +85,9 @@ def with_answers(notebook: Notebook, answers: dict[str, str]) -> Work:
 
 
 def repair(notebook: Notebook, cells: list[Submitted]) -> Work:
-    matches = match(notebook, cells)
-    work = Work(notebook, steps(notebook, matches), repairs=_repairs(notebook, matches))
+    matches = match(notebook, machinery.removed(notebook, cells))
+    is_apart = any(machinery.APART.match(cell.text) for cell in cells)
+    work = Work(notebook, steps(notebook, matches, is_apart), repairs=_repairs(notebook, matches))
     current = ""
     for each in matches:
         if each.origin and each.origin.name in notebook.exercises:

@@ -1,9 +1,10 @@
 """The code to run and the checks to make, in the order of Restart and Run All."""
 
+import ast
 from dataclasses import dataclass
 
 from ...course import names
-from ...course.lesson import Cell, Notebook
+from ...course.lesson import ILLUSTRATION, Cell, Notebook
 from .matching import Match
 
 
@@ -20,7 +21,8 @@ class Step:
     optional: bool = False
 
 
-def steps(notebook: Notebook, matches: list[Match]) -> list[Step]:
+def steps(notebook: Notebook, matches: list[Match], is_apart: bool) -> list[Step]:
+    """`is_apart`: in the student's kernel, illustrations gave the answers only their imports."""
     last = {each.origin: each for each in matches}
     found: list[Step] = []
     answered: set[str] = set()
@@ -42,7 +44,12 @@ def steps(notebook: Notebook, matches: list[Match]) -> list[Step]:
             found.append(Step(cell.blank, cell))
         if cell.is_check and last[cell] is each:
             found.append(Step(None, cell))
-    return _without_unused(_with_missing(notebook, found))
+    found = _with_missing(notebook, found)
+    for step in found:
+        if is_apart and step.cell and ILLUSTRATION in step.cell.tags and not step.is_own:
+            imports = [each.node for each in names.statements(step.code or "") if each.is_import]
+            step.code = "\n".join(map(ast.unparse, imports))
+    return _without_unused(found)
 
 
 def _with_missing(notebook: Notebook, found: list[Step]) -> list[Step]:

@@ -1,0 +1,76 @@
+"""A check as data: the cases, and what to observe in each."""
+
+import copy
+import warnings
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import numpy as np
+
+from .comparison import NO_RETURN, confronta, esigi, show
+from .trials import prova
+
+
+class Prove:
+    """Prova su più casi una funzione o una classe dello studente.
+
+    `osserva(risposta, *dati)` dà il valore da confrontare; se manca, è `risposta(*dati)`.
+    `opzioni` sono quelle di `confronta`.
+    """
+
+    def __init__(
+        self, risposta: Any, osserva: Callable[..., Any] | None = None, **opzioni: Any
+    ) -> None:
+        self._answer, self._options = risposta, opzioni
+        self._observe = osserva or (lambda function, *data: function(*data))
+        self._cases: list[tuple[str, list[tuple[str, Any]]]] = []
+
+    def su(self, descrizione: str, /, *dati: Any, **con_nome: Any) -> None:
+        """Aggiunge un caso. I dati sono passati in ordine; i loro nomi servono a mostrarli."""
+        labelled = [*(("", each) for each in dati), *con_nome.items()]
+        self._cases.append((descrizione, copy.deepcopy(labelled)))
+
+    def confronta(self, riferimento: Any) -> None:
+        """Esegue i casi. Va nei test nascosti: agli studenti arrivano solo i valori."""
+        self.expect(self.values(riferimento))
+
+    def values(self, subject: Any = None) -> list[Any]:
+        subject = self._answer if subject is None else subject
+        with warnings.catch_warnings(action="ignore"):
+            return [self._observed(subject, data) for _, data in self._cases]
+
+    def expect(self, values: Iterable[Any]) -> None:
+        for (name, data), expected in zip(self._cases, values, strict=True):
+            with prova(name):
+                try:
+                    confronta(expected, self._observed(self._answer, data), **self._options)
+                except Exception as error:
+                    error.trial_data = _shown(data)  # type: ignore[attr-defined]
+                    raise
+
+    def _observed(self, subject: Any, data: list[tuple[str, Any]]) -> Any:
+        return self._observe(subject, *(copy.deepcopy(value) for _, value in data))
+
+
+def elemento(posizione: int | slice, di: int = 2) -> Callable[..., Any]:
+    """Osserva uno solo dei `di` valori che la funzione restituisce."""
+
+    def observe(function: Callable[..., Any], *data: Any) -> Any:
+        result = function(*data)
+        esigi(result is not None, "Il risultato è None.", NO_RETURN)
+        values = list(result) if np.iterable(result) else []
+        esigi(len(values) == di, f"La funzione non restituisce {di} valori.")
+        return values[posizione]
+
+    return observe
+
+
+def _shown(data: list[tuple[str, Any]]) -> str:
+    lines = []
+    for position, (name, value) in enumerate(data, 1):
+        label = f"{name or f'dato {position}'} = "
+        if isinstance(value, np.ndarray):
+            lines.append(label + show(value, len(label)))
+        elif not callable(value):
+            lines.append(label + f"{value!r:.400}".replace("\n", "\n" + " " * len(label)))
+    return "\n".join(lines)

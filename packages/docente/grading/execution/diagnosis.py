@@ -1,0 +1,65 @@
+"""Says why an answer fails: a known mistake, else one edit, else which trials it passes."""
+
+from corso.controlli.causes import causes
+from corso.controlli.failure import LEFT_OVER, TO_DO, rests_on
+
+from ...course import names
+from ...course.lesson import Exercise
+from ...io.italian import quoted
+from ..result import Outcome, Result
+from ..submission.repair import Work
+from .mending import mends
+from .verdicts import Examination, Plan
+
+MOST_NAMED = 3
+
+
+def diagnose(exam: Examination, outcomes: dict[str, Outcome], plan: Plan, result: Result) -> None:
+    answered = [e for name, e in exam.work.notebook.exercises.items() if name in exam.work.answers]
+    for exercise in answered:
+        tried = {check.name: outcomes[check.name].trials for check in exercise.checks}
+        known = exam.lesson.studies.get(exercise.name, {}).get("mistakes", [])
+        is_whole = not any(outcomes[check].is_final for check in tried)
+        for check, cause in causes(tried, known if is_whole else []).items():
+            if failure := outcomes[check].failure:
+                failure.causa = cause
+    edits = mends(exam, outcomes, plan)
+    for exercise in answered:
+        failures = {c.name: f for c in exercise.checks if (f := outcomes[c.name].failure)}
+        if edit := edits.get(exercise.name):
+            result.slips[exercise.name] = {"line": edit.line, "slip": edit.slip}
+        elif not any(failure.causa for failure in failures.values()):
+            related = [outcomes[check.name] for check in exercise.related(failures)]
+            result.contrasts |= {exercise.name: text} if (text := _contrast(related)) else {}
+        for failure in failures.values():
+            failure.causa = "" if edit else failure.causa
+            if failure.esito == TO_DO:
+                failure.esito, failure.dettaglio = _unfinished(exam.work, exercise), ""
+
+
+def _contrast(outcomes: list[Outcome]) -> str:
+    trials = [trial for outcome in outcomes for trial in outcome.trials if not trial.is_to_do]
+    wrong = list(dict.fromkeys(trial.name for trial in trials if trial.failure))
+    right = list(dict.fromkeys(trial.name for trial in trials if trial.name not in wrong))
+    if not (wrong and right):
+        return ""
+    return (
+        f"Il tuo codice supera {_some(right)}, ma non {_some(wrong)}: "
+        "l'errore sta in ciò che distingue questi casi."
+    )
+
+
+def _some(trials: list[str]) -> str:
+    return quoted(trials[:MOST_NAMED]) + " e altre prove" * (len(trials) > MOST_NAMED)
+
+
+def _unfinished(work: Work, exercise: Exercise) -> str:
+    """Why an answer that was begun still reaches a `raise NotImplementedError`."""
+    code = work.texts[exercise.name]
+    if "NotImplementedError" in code:
+        return LEFT_OVER
+    needed = names.needed_by(names.read(code), work.texts.values())
+    for name, other in work.notebook.exercises.items():
+        if other.names & needed and "NotImplementedError" in work.texts.get(name, other.cell.blank):
+            return rests_on(other.title)
+    return TO_DO

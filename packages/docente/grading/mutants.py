@@ -1,0 +1,65 @@
+"""Finds the small edits of a model answer that its checks let through. Runs in a worker."""
+
+import ast
+import itertools
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+from unittest.mock import patch
+
+import numpy as np
+
+from corso.controlli import Prove
+from corso.controlli.causes import by_key
+
+from ..course.lesson import Exercise, Lesson
+from ..course.settings import Limits
+from .execution.edits import edits
+from .execution.mending import SECONDS_A_TRY
+from .execution.workshop import Workshop, reseeded
+from .study import at_the_model
+
+# Other data for the same cases: a shift of the seeds, and a factor on the numbers.
+OTHER_DATA = [(1000, 1), (2000, 1), (3000, 0.2), (4000, 3), (5000, -1)]
+
+
+def survivors(
+    lesson: Lesson, name: str, limits: Limits, course: Path | None
+) -> tuple[int, list[tuple[str, str, bool]]]:
+    """How many edits were tried; then the line, the change, and whether it alters the results."""
+    exercise, found = lesson.exercises[name], []
+    with at_the_model(lesson, name, limits, course, SECONDS_A_TRY) as workshop:
+        code = workshop.definitions(exercise)
+        tried, of_the_model = list(edits(code)), set(_passed_elsewhere(workshop, exercise))
+        for edit in tried:
+            if workshop.define(edit.code, exercise.checks) and workshop.passes(exercise.checks):
+                differs = not of_the_model <= set(_passed_elsewhere(workshop, exercise))
+                found.append((edit.line, _changed_line(code, edit.code), differs))
+    return len(tried), found
+
+
+def _passed_elsewhere(workshop: Workshop, exercise: Exercise) -> Iterator[tuple[int, str, str]]:
+    add = Prove.su
+    for (shift, factor), check in itertools.product(OTHER_DATA, exercise.checks):
+
+        def scaled(
+            cases: Prove, name: str, /, *data: Any, by: float = factor, **named: Any
+        ) -> None:
+            add(cases, name, *(_scaled(each, by) for each in (*data, *named.values())))
+
+        with patch.object(Prove, "su", scaled):
+            trials = workshop.run_check(check, reseeded(check.full, shift)).trials
+        yield from ((shift, check.name, k) for k, t in by_key(trials).items() if not t.failure)
+
+
+def _scaled(value: Any, factor: float) -> Any:
+    if not (isinstance(value, np.ndarray) and value.dtype.kind == "f" and value.ndim):
+        return value
+    # The column of ones stays as it is.
+    return np.where((value == 1).all(axis=0), value, factor * value)
+
+
+def _changed_line(before: str, after: str) -> str:
+    old = ast.unparse(ast.parse(before)).split("\n")
+    pairs = itertools.zip_longest(old, after.split("\n"), fillvalue="")
+    return next(new.strip() for line, new in pairs if line != new)

@@ -1,0 +1,5 @@
+"""I riferimenti dei controlli: uno per esercizio, con il suo nome e i suoi argomenti."""
+
+from .least_squares import *  # noqa: F403
+from .likelihood import *  # noqa: F403
+from .values import *  # noqa: F403
