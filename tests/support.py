@@ -1,16 +1,19 @@
 """Scratch courses, submissions and commands for the tests."""
 
+import base64
 import copy
 import csv
 import io
 import json
 import os
+import re
 import shutil
 import socket
 import subprocess
 import sysconfig
 import tempfile
 import time
+import zlib
 from contextlib import chdir, contextmanager, redirect_stdout
 from functools import cache
 from pathlib import Path
@@ -18,6 +21,7 @@ from pathlib import Path
 from nbgrader.api import Gradebook
 
 from docente import cli
+from docente.authoring import handout
 from docente.course.folder import PACKAGED, Course
 from docente.course.lesson import grade_id, notebook_text
 from docente.course.settings import CONFIG
@@ -111,6 +115,12 @@ def cells(**answers):
     return copy.deepcopy(NOTEBOOK.with_answers(MODEL | changed))
 
 
+def handed_out(**answers):
+    """The same, laid out as students get it."""
+    changed = {name.replace("_", "-"): text for name, text in answers.items()}
+    return handout.cells(LESSON, NOTEBOOK, MODEL | changed)
+
+
 def code(text):
     return {
         "cell_type": "code",
@@ -119,6 +129,12 @@ def code(text):
         "outputs": [],
         "execution_count": None,
     }
+
+
+def said(cell):
+    """The text that a cell has shown."""
+    outputs = cell.get("outputs", [])
+    return "\n".join(o.get("text") or o.get("data", {}).get("text/plain", "") for o in outputs)
 
 
 def prose(text):
@@ -221,6 +237,12 @@ def jupyter_lab(folder, *options):
         server.wait()
 
 
+def packed(notebook_json):
+    """What a student could unpack from the first cell."""
+    texts = "".join(map(source, json.loads(notebook_json)["cells"]))
+    return json.loads(zlib.decompress(base64.b64decode(re.search(r'Lezione\("(.+)"', texts)[1])))
+
+
 def assert_no_secrets(name, notebook_json):
     """No line that only a solution, a marking scheme or a hidden test has is in the notebook."""
     secret, public = set(), set()
@@ -229,7 +251,8 @@ def assert_no_secrets(name, notebook_json):
         for line in map(str.strip, cell.full.splitlines()):
             inside = (inside or "### BEGIN" in line) and "### END" not in line
             (secret if inside else public).add(line)
-    shown = {
-        line.strip() for c in json.loads(notebook_json)["cells"] for line in source(c).splitlines()
-    }
+    texts = list(map(source, json.loads(notebook_json)["cells"]))
+    for exercise in packed(notebook_json)["exercises"].values():
+        texts += [exercise["blank"], *(check["code"] for check in exercise["checks"])]
+    shown = {line.strip() for text in texts for line in text.splitlines()}
     assert len(secret - public) > 30 and not shown & (secret - public)

@@ -28,7 +28,7 @@ def test_a_chapter_renders_offline_on_a_phone(book, page, name):
     solved = path_of(REPOSITORY, "solution", name).read_text()
     assert page.locator("mjx-labels").count() == solved.count("\\\\tag{")
     assert page.locator("mjx-merror").count() == 0
-    assert page.locator(".cell_output img").count() == solved.count('"image/png"')
+    assert page.locator(".cell_output img:visible").count() == solved.count('"image/png"')
     assert page.locator("summary", has_text="Soluzione").count() == len(
         REPOSITORY.lesson(name).exercises
     )

@@ -55,7 +55,8 @@ def test_a_mistake_in_an_earlier_answer_is_not_blamed_on_a_later_one(tmp_path):
 
 @pytest.mark.parametrize("name", ["02-regressione-lineare", "06-discretizzazione"])
 def test_every_edit_is_other_code_that_parses(name):
-    for example in examples.load(REPOSITORY.lesson(name))[::6]:
+    lesson = REPOSITORY.lesson(name)
+    for example in [each for at in lesson.exercises for each in examples.of(lesson, at)[::9]]:
         found = [edit.code for edit in islice(edits(example.code), 150)]
         assert ast.unparse(ast.parse(example.code)) not in found and len(set(found)) == len(found)
         assert all(map(ast.parse, found))

@@ -1,22 +1,31 @@
 """Right answers earn everything, wrong ones lose something and are told why."""
 
-from collections import Counter
+from dataclasses import replace
 
 import fairness
 import pytest
 from support import REPOSITORY
 
+from docente.course import examples
+from docente.grading.pool import Pool
+
 FROM_THE_SLIDES = ("regressione-lineare", "regressione-logistica")
 
 
 @pytest.mark.parametrize("name", REPOSITORY.lesson_names())
-def test_checks_are_fair(name):
-    trials = list(fairness.trials(REPOSITORY, name))
-    assert not [(t.example.exercise, t.example.label, t.fault) for t in trials if t.fault]
-    count = Counter((trial.example.exercise, trial.example.is_right) for trial in trials)
-    for exercise in REPOSITORY.lesson(name).exercises.values():
-        right, wrong = (6, 10) if exercise.name in FROM_THE_SLIDES else (2, 3)
-        if exercise.checks:
-            assert count[exercise.name, True] >= right and count[exercise.name, False] >= wrong
-    named = [bool(trial.causes or trial.slip) for trial in trials if not trial.example.is_right]
-    assert sum(named) >= 0.8 * len(named)
+def test_every_example_gets_its_verdict_and_its_cause(name):
+    lesson = replace(REPOSITORY.lesson(name), studies={})
+    coded = [exercise for exercise, each in lesson.exercises.items() if each.checks]
+    with Pool([(lesson, each) for each in coded], REPOSITORY.limits, task="study.study") as pool:
+        assert not [notice for _, study in pool for notice in study["notices"]]
+    for exercise in coded:
+        kinds = [example.is_right for example in examples.of(lesson, exercise)]
+        right, wrong = (6, 10) if exercise in FROM_THE_SLIDES else (2, 3)
+        assert kinds.count(True) >= right and kinds.count(False) >= wrong
+
+
+def test_a_mistake_costs_no_other_exercise_and_its_cause_reaches_the_feedback():
+    for name in REPOSITORY.lesson_names():
+        for trial in fairness.trials(REPOSITORY, name, chosen=slice(-4, -3)):
+            assert not trial.fault, trial
+            assert trial.causes or not trial.example.cause, trial

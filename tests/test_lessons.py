@@ -9,12 +9,13 @@ import numpy as np
 import pytest
 from nbclient import NotebookClient
 from numpy.testing import assert_allclose
-from support import REPOSITORY, assert_no_secrets, blank_of, grading, path_of, source
+from support import REPOSITORY, assert_no_secrets, blank_of, packed, path_of, said, source
 
 import regressione
 from corso import dati
 from corso.figure.sources import target
 from docente.authoring import generate, versions
+from docente.course import names
 from docente.grading.pool import Pool
 
 NAMES = REPOSITORY.lesson_names()
@@ -48,9 +49,8 @@ def test_every_equation_is_numbered_once_and_every_reference_resolves():
 @each_lesson
 def test_generated_notebooks_are_fresh(name):
     lesson = REPOSITORY.lesson(name)
-    assert {
-        f"{name}.ipynb": path_of(REPOSITORY, "release", name).read_bytes()
-    } == versions.for_students(lesson)
+    released = REPOSITORY.folder("release", name).glob("[!.]*")
+    assert {path.name: path.read_bytes() for path in released} == versions.for_students(lesson)
     assert not generate.is_stale(REPOSITORY, lesson)
 
 
@@ -65,18 +65,39 @@ def test_solved_notebooks_show_figures_and_no_warning_or_hidden_test(name):
     outputs = [output for cell in json.loads(text)["cells"] for output in cell.get("outputs", [])]
     assert any("image/png" in output.get("data", {}) for output in outputs)
     assert not [o for o in outputs if o.get("name") == "stderr" or o["output_type"] == "error"]
-    assert not re.search(r"HIDDEN|import regressione|[Aa]ncora da svolgere", text)
+    assert not re.search(r"HIDDEN|import (regressione|esercizi)|○ Da svolgere|✗", text)
 
 
 @each_lesson
-def test_unsolved_notebooks_say_so_in_one_line(name):
+def test_an_untouched_notebook_runs_to_its_summary(name):
     notebook = nbformat.read(path_of(REPOSITORY, "release", name), 4)
-    NotebookClient(notebook).execute()
+    NotebookClient(notebook).execute(cwd=REPOSITORY.folder("release", name))
+    exercises = REPOSITORY.lesson(name).exercises.values()
+    checks = [cell for cell in notebook.cells if "lezione.controlla" in cell.source]
+    assert [cell.source for cell in checks] == [
+        f'lezione.controlla("{each.name}")' for each in exercises if each.checks
+    ]
+    assert all(said(cell).startswith("○ Da svolgere") for cell in checks)
+    assert said(notebook.cells[-1]).count("○ Da svolgere") == len(exercises)
     for cell in notebook.cells:
-        errors = [o.traceback for o in cell.get("outputs", []) if o.output_type == "error"]
-        if grading(cell).get("locked") and "prova(" in cell.source:
-            assert errors == [["L'esercizio è ancora da svolgere."]]
-        assert not [o for o in cell.get("outputs", []) if o.get("name") == "stderr"]
+        outputs = cell.get("outputs", [])
+        assert not [o for o in outputs if o.output_type == "error" or o.get("name") == "stderr"]
+        assert "si è fermata" not in said(cell)
+        assert "aspetta" not in said(cell) or "image/png" not in json.dumps(outputs)
+
+
+@each_lesson
+def test_students_get_values_and_causes_but_cannot_see_them(name):
+    text = path_of(REPOSITORY, "release", name).read_text()
+    lesson, plan = REPOSITORY.lesson(name), packed(text)
+    for exercise in filter(lambda each: each.checks, lesson.exercises.values()):
+        given = plan["exercises"][exercise.name]
+        code = "\n".join(check["code"] for check in given["checks"])
+        assert "esercizi." not in code and exercise.names & names.read(code)
+        assert set(given["names"]) <= names.read(code) | names.imported([exercise.cell.blank])
+        assert not [
+            each for each in given["mistakes"] if f'"{each["cause"]}"' in text and each["cause"]
+        ]
 
 
 def test_model_answers_earn_everything_and_blank_notebooks_nothing():

@@ -30,6 +30,7 @@ from support import (
     submit,
 )
 
+from docente.authoring import handout
 from docente.course import examples
 from docente.course.folder import Course
 from docente.results import gradebook
@@ -73,7 +74,7 @@ def assert_inert(page):
 def test_marks_equal_plain_nbgraders(tmp_path):
     ours = make_course(tmp_path / "nostro")
     for number, answers in enumerate([{}, *islice(examples.made_up_answers(LESSON, seed=5), 4)]):
-        submit(ours, f"s{number}", NOTEBOOK.with_answers(answers))
+        submit(ours, f"s{number}", handout.cells(LESSON, NOTEBOOK, answers))
     theirs = shutil.copytree(ours.root, tmp_path / "semplice")
     plain.strip_plugins(theirs)
     plain.command(
@@ -97,7 +98,7 @@ def test_the_exchange_from_release_to_feedback(course, tmp_path):
     path_of(course, "release").write_bytes(as_file(cells()))
     run(course, "nbgrader", "release_assignment", NAME)
     run(home, "nbgrader", "fetch_assignment", NAME)
-    assert [path.read_text() for path in (home / NAME).iterdir()] == [released]
+    assert [path.read_text() for path in (home / NAME).glob("*.ipynb")] == [released]
     (home / NAME / FILE).unlink()
     (home / NAME / "mio.ipynb").write_bytes(as_file(cells(certezza_sospetta="")))
     run(home, "nbgrader", "submit", NAME)

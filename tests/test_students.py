@@ -14,6 +14,7 @@ from support import (
     as_file,
     assert_no_secrets,
     cells,
+    eventually,
     jupyter_lab,
     path_of,
     run,
@@ -65,6 +66,9 @@ def test_a_wrong_then_a_right_answer_in_jupyterlab(bundle, page, tmp_path):
     def cell(text):
         return page.locator(".jp-CodeCell", has_text=text).first
 
+    def output(text):
+        return cell(text).locator(".jp-OutputArea")
+
     def execute(text, typed=None):
         cell(text).scroll_into_view_if_needed()
         cell(text).locator(".cm-content").click()
@@ -79,25 +83,30 @@ def test_a_wrong_then_a_right_answer_in_jupyterlab(bundle, page, tmp_path):
         expect(page.get_by_role("button", name="(ipykernel) | Idle")).to_be_visible()
         expect(page.get_by_text("Modalità: Comando")).to_be_visible()
         expect(page.locator("mjx-container").first).to_be_visible()
-        for text in ("import dopo_esercizio", "def J(w)", "def un_passo"):
-            execute(text)
-        picture = cell("def un_passo").locator("img.widget-image")
-        before = picture.get_attribute("src")
-        cell("def un_passo").locator(".noUi-handle").press("ArrowRight")
-        expect(picture).not_to_have_attribute("src", before)
-
         page.locator("summary", has_text="Suggerimento").first.click()
-        expect(page.locator("details", has_text="Non serve invertire").locator("p")).to_be_visible()
+        expect(page.locator("details[open]").locator("p").first).to_be_visible()
+        execute("def passo_newton", MODEL["passo-newton"].replace("w - np", "w + np"))
+        execute("def dimezza", "def dimezza(f, w, d)")
+        page.get_by_role("menuitem", name="Esegui").click()
+        page.locator("[data-command='runmenu:run-all']").click()
+        expect(output("lezione.riepilogo")).to_contain_text("Non superato: Esercizio 1.")
+        expect(output('controlla("passo-newton")')).to_contain_text("ha il segno rovesciato")
 
-        right, check = MODEL["passo-newton"], "il primo passo, da w = 0"
         for typed, said in [
-            (right.replace("w - np", "w + np"), "In questa prova il segno è rovesciato"),
-            (right.replace("X @ w", "X @ pesi"), "La tua riga: prob = 1 / (1 + np.exp(-X @ pesi))"),
-            (right, "Superato"),
+            (MODEL["passo-newton"].replace("X @ w", "X @ pesi"), "np.exp(-X @ pesi)"),
+            (MODEL["passo-newton"], "✓ Superato: un passo da w = 0"),
         ]:
             execute("def passo_newton", typed)
-            execute(check)
-            expect(cell(check).locator(".jp-OutputArea")).to_contain_text(said)
+            execute('controlla("passo-newton")')
+            expect(output('controlla("passo-newton")')).to_contain_text(said)
+
+        page.keyboard.press("Control+s")
+        eventually(lambda: "un passo da w = 0" in (bundle / "lezioni" / FILE).read_text())
+        page.reload()
+        slider = page.locator(".cursore").first
+        before = slider.locator("img:visible").get_attribute("src")
+        slider.locator("input").press("ArrowRight")
+        expect(slider.locator("img:visible")).not_to_have_attribute("src", before)
     assert page.locator("mjx-merror").count() == 0
 
 

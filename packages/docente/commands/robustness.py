@@ -21,12 +21,9 @@ def run(course: Course, lezioni: list[str]) -> None:
         reports = dict(pool)
     for position, (lesson, name) in enumerate(jobs):
         tried, found = reports[position]
-        terminal.say(f"\n{lesson.name}, {name}: {len(found)} modifiche su {tried} passano.")
-        for line, changed, differs in sorted(found, key=lambda each: not each[2]):
-            verdict = "CAMBIA I RISULTATI" if differs else "stessi risultati"
-            terminal.say(f"  {verdict}: «{line}» → «{changed}»")
-    gaps = sum(differs for _, found in reports.values() for *_, differs in found)
+        terminal.say(f"{lesson.name}, {name}: sfuggono {len(found)} modifiche su {tried}.")
+        terminal.say(*(f"  «{line}» → «{changed}»" for line, changed in found))
     terminal.say(
-        f"\nModifiche provate: {sum(tried for tried, _ in reports.values())}. Superano i controlli "
-        f"pur cambiando i risultati su altri dati: {gaps}."
+        "\nUna modifica sfugge se supera i controlli, ma non gli stessi controlli su altri dati. "
+        "Se quei dati sono ammessi dal testo, aggiungi un caso che la riveli."
     )

@@ -25,16 +25,18 @@ OTHER_DATA = [(1000, 1), (2000, 1), (3000, 0.2), (4000, 3), (5000, -1)]
 
 def survivors(
     lesson: Lesson, name: str, limits: Limits, course: Path | None
-) -> tuple[int, list[tuple[str, str, bool]]]:
-    """How many edits were tried; then the line, the change, and whether it alters the results."""
+) -> tuple[int, list[tuple[str, str]]]:
+    """How many edits were tried; then each line, before and after, that passes but is wrong."""
     exercise, found = lesson.exercises[name], []
     with at_the_model(lesson, name, limits, course, SECONDS_A_TRY) as workshop:
         code = workshop.definitions(exercise)
         tried, of_the_model = list(edits(code)), set(_passed_elsewhere(workshop, exercise))
         for edit in tried:
-            if workshop.define(edit.code, exercise.checks) and workshop.passes(exercise.checks):
-                differs = not of_the_model <= set(_passed_elsewhere(workshop, exercise))
-                found.append((edit.line, _changed_line(code, edit.code), differs))
+            passes = workshop.define(edit.code, exercise.checks) and workshop.passes(
+                exercise.checks
+            )
+            if passes and not of_the_model <= set(_passed_elsewhere(workshop, exercise)):
+                found.append((edit.line, _changed_line(code, edit.code)))
     return len(tried), found
 
 
@@ -55,8 +57,8 @@ def _passed_elsewhere(workshop: Workshop, exercise: Exercise) -> Iterator[tuple[
 def _scaled(value: Any, factor: float) -> Any:
     if not (isinstance(value, np.ndarray) and value.dtype.kind == "f" and value.ndim):
         return value
-    # The column of ones stays as it is.
-    return np.where((value == 1).all(axis=0), value, factor * value)
+    # Columns of ones and of indicators stay as they are.
+    return np.where(np.isin(value, (0, 1)).all(axis=0), value, factor * value)
 
 
 def _changed_line(before: str, after: str) -> str:
