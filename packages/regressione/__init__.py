@@ -6,6 +6,7 @@ from .linear import RegressioneLineare
 from .logistic import RegressioneLogistica, SeparazioneWarning
 from .related import LogisticaAGruppi, LogisticaKernel, LogisticaLocale
 from .tabular import DCLR, LR, VWLR, VWLRCoppie, VWLRLiscia
+from .tuning import VWLRAutomatica
 
 __all__ = [
     "CAIM",
@@ -18,6 +19,7 @@ __all__ = [
     "RegressioneLineare",
     "RegressioneLogistica",
     "SeparazioneWarning",
+    "VWLRAutomatica",
     "VWLRCoppie",
     "VWLRLiscia",
     "salita_del_gradiente",

@@ -58,7 +58,7 @@ class Attribute:
             codes = self.categories.get_indexer(column)
         else:
             codes = self.cuts.searchsorted(numbers(column))
-        return np.where(column.isna(), self.size - 1 if self.has_missing else UNSEEN, codes)
+        return np.where(pd.isna(column.array), self.size - 1 if self.has_missing else UNSEEN, codes)
 
 
 def typed(column: pd.Series) -> pd.Series:
@@ -95,7 +95,10 @@ def quantile_cuts(values: np.ndarray, intervals: int) -> np.ndarray:
 
 def indicators(codes: np.ndarray, sizes: list[int]) -> sparse.csr_array:
     """One 0/1 column for each value; a negative code lights none."""
-    lit = codes >= 0
-    columns = (codes + np.cumsum([0, *sizes[:-1]]))[lit].astype(np.int32)
+    return lit_columns(codes + np.cumsum([0, *sizes[:-1]]), codes >= 0, sum(sizes))
+
+
+def lit_columns(columns: np.ndarray, lit: np.ndarray, width: int) -> sparse.csr_array:
     starts = np.r_[0, lit.sum(axis=1).cumsum()].astype(np.int32)
-    return sparse.csr_array((np.ones(len(columns)), columns, starts), (len(codes), sum(sizes)))
+    indices = columns[lit].astype(np.int32)
+    return sparse.csr_array((np.ones(len(indices)), indices, starts), (len(columns), width))

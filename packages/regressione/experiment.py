@@ -6,16 +6,15 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.compose import make_column_transformer
-from sklearn.ensemble import HistGradientBoostingClassifier
-from sklearn.model_selection import GridSearchCV, ShuffleSplit, StratifiedKFold
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import OrdinalEncoder
+from sklearn.model_selection import RepeatedStratifiedKFold
 from sklearn.utils.parallel import Parallel, delayed
 
-from .tabular import DCLR, LR, VWLR, VWLRCoppie, VWLRLiscia
+from . import boosting, tuning
+from .tabular import DCLR, LR
 
 FOLDS = 10
+# On this few rows the result depends on how the folds fall, so they are drawn again.
+FEW_ROWS, REPEATS = 1000, 3
 # Lee (2016), table 4.
 PAPER = pd.DataFrame.from_dict(
     {
@@ -32,59 +31,57 @@ PAPER = pd.DataFrame.from_dict(
     columns=["LR", "VWLR", "DCLR"],
 )
 UNAVAILABLE = "uva"
-SMOOTH_GRID = [
-    {"intervalli": [16], "liscezza": [1, 30], "penalita": [0.03, 1]},
-    {"intervalli": [64], "liscezza": [0.1, 300], "penalita": [1]},
-]
-PAIRS_GRID = {"penalita": [0.3, 30]}
-MOST_PAIR_ENTRIES = 10**7
+# From the most to the least favourable value, as the data's authors list them.
+NURSERY_ORDER = {
+    "parents": "usual pretentious great_pret",
+    "has_nurs": "proper less_proper improper critical very_crit",
+    "form": "complete completed incomplete foster",
+    "children": "1 2 3 more",
+    "housing": "convenient less_conv critical",
+    "finance": "convenient inconv",
+    "social": "nonprob slightly_prob problematic",
+    "health": "recommended priority not_recom",
+}
+Split = tuple[np.ndarray, np.ndarray]
 
 
-def models(x: pd.DataFrame, seed: int) -> dict[str, Any]:
-    def tuned(model: VWLR, grid: Any) -> GridSearchCV:
-        # On many rows one held-out fifth is enough to choose.
-        splits = ShuffleSplit(1 if len(x) > 2000 else 5, test_size=0.2, random_state=seed)
-        return GridSearchCV(model, grid, scoring=_negative_brier, cv=splits)
-
-    words = list(x.select_dtypes(exclude="number"))
-    coder = OrdinalEncoder(handle_unknown="use_encoded_value", unknown_value=-1, max_categories=250)
-    boosting = HistGradientBoostingClassifier(
-        categorical_features=list(range(len(words))) or None,
-        early_stopping=False,
-        # Without it, a class of two rows (nursery) makes the boosting diverge.
-        l2_regularization=0.1,
-        random_state=seed,
-    )
-    return {
-        "LR": LR(),
-        "VWLR": VWLR(),
-        "DCLR": DCLR(),
-        "VWLR liscia": tuned(VWLRLiscia(tol=1e-4), SMOOTH_GRID),
-        **({"VWLR coppie": tuned(VWLRCoppie(tol=1e-4), PAIRS_GRID)} if pairs_fit(x) else {}),
-        "Gradient boosting": make_pipeline(
-            make_column_transformer((coder, words), remainder="passthrough"), boosting
-        ),
-    }
+def folds(y: np.ndarray, seed: int) -> list[Split]:
+    repeats = REPEATS if len(y) < FEW_ROWS else 1
+    with warnings.catch_warnings(action="ignore"):
+        drawn = RepeatedStratifiedKFold(n_splits=FOLDS, n_repeats=repeats, random_state=seed)
+        return list(drawn.split(y, y))
 
 
-def pairs_fit(x: pd.DataFrame) -> bool:
-    return len(x) * x.shape[1] ** 2 / 2 <= MOST_PAIR_ENTRIES
+def _in_order(x: pd.DataFrame) -> pd.DataFrame:
+    ranks = {name: pd.Index(NURSERY_ORDER[name].split()).get_indexer(x[name]) for name in x}
+    return pd.DataFrame(ranks)
 
 
-def _negative_brier(model: VWLR, x: pd.DataFrame, y: np.ndarray) -> float:
-    """Steadier than accuracy, and defined when a rare class is absent from either side."""
-    return -np.sum((model.predict_proba(x) - (y[:, None] == model.classes_)) ** 2)
-
-
-def _fold(x: pd.DataFrame, y: np.ndarray, fold: int, seed: int) -> dict[str, float]:
-    warnings.filterwarnings("ignore", "The least populated class")
-    train, test = list(StratifiedKFold(FOLDS, shuffle=True, random_state=seed).split(x, y))[fold]
+def _fold(x: pd.DataFrame, y: np.ndarray, split: Split, seed: int) -> dict[str, float]:
+    train, test = split
     # Boosting refuses a column that has no value in the training rows.
     x = x.loc[:, x.iloc[train].notna().any()]
-    return {
-        name: np.mean(model.fit(x.iloc[train], y[train]).predict(x.iloc[test]) == y[test])
-        for name, model in models(x, seed).items()
-    }
+    seen = x.iloc[train], y[train], seed
+
+    def accuracy(model: Any, table: pd.DataFrame = x) -> float:
+        return np.mean(model.fit(table.iloc[train], y[train]).predict(table.iloc[test]) == y[test])
+
+    variants = tuning.variants(*seen)
+    found = {"LR": accuracy(tuning.with_ridge(LR(), *seen).model)}
+    if list(x) == list(NURSERY_ORDER) and (ranks := _in_order(x)).min(axis=None) == 0:
+        ordinal = tuning.with_ridge(LR(), ranks.iloc[train], y[train], seed)
+        found["LR ordinale"] = accuracy(ordinal.model, ranks)
+    found["VWLR"] = accuracy(variants["VWLR"].model)
+    found["DCLR"] = accuracy(tuning.with_ridge(DCLR(), *seen).model)
+    found |= {name: accuracy(each.model) for name, each in variants.items() if name != "VWLR"}
+    # What VWLRAutomatica does, without fitting the variants twice.
+    found["VWLR automatica"] = found[min(variants, key=lambda name: variants[name].error)]
+    return found | {"Gradient boosting": accuracy(boosting.tuned(*seen))}
+
+
+def standard_error(scores: pd.DataFrame) -> pd.Series:
+    """By row, with Nadeau and Bengio's correction: the folds share their training rows."""
+    return (scores.var(axis=1) * (1 / scores.count(axis=1) + 1 / (FOLDS - 1))) ** 0.5
 
 
 def cross_validate(
@@ -93,19 +90,19 @@ def cross_validate(
     follow: Callable[[Iterable[Any], int], Iterable[Any]] = lambda folds, _: folds,
 ) -> pd.DataFrame:
     """`follow` is given the folds as they end, and their number."""
-    jobs = Parallel(n_jobs=-1, return_as="generator")(
-        delayed(_fold)(x, pd.factorize(y, sort=True)[0], fold, seed)
-        for x, y in sets.values()
-        for fold in range(FOLDS)
-    )
-    parts = [f"parte_{fold + 1}" for fold in range(FOLDS)]
-    index = pd.MultiIndex.from_product([sets, parts], names=["dati", "parte"])
-    scores = pd.DataFrame(list(follow(jobs, len(index))), index)
-    folds = pd.concat({name: scores.loc[name].T for name in sets}, names=["dati", "modello"])
-    summary = pd.DataFrame(
-        {"accuratezza": folds.mean(axis=1), "errore_standard": folds.sem(axis=1)}
-    )
-    return summary.join(folds)
+    coded = {name: (x, pd.factorize(y, sort=True)[0]) for name, (x, y) in sets.items()}
+    jobs = {
+        (name, f"parte_{number}"): delayed(_fold)(x, y, split, seed)
+        for name, (x, y) in coded.items()
+        for number, split in enumerate(folds(y, seed), 1)
+    }
+    ended = follow(Parallel(n_jobs=-1, return_as="generator")(jobs.values()), len(jobs))
+    found: dict[str, dict[str, Any]] = {name: {} for name in sets}
+    for scores, (name, part) in zip(ended, jobs, strict=True):
+        found[name][part] = scores
+    table = pd.concat({k: pd.DataFrame(v) for k, v in found.items()}, names=["dati", "modello"])
+    summary = {"accuratezza": table.mean(axis=1), "errore_standard": standard_error(table)}
+    return pd.DataFrame(summary).join(table)
 
 
 def beside_the_paper(table: pd.DataFrame) -> pd.DataFrame:

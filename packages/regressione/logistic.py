@@ -22,6 +22,10 @@ class SeparazioneWarning(ConvergenceWarning):
     """Le classi sono separabili, del tutto o in parte: non esistono pesi ottimi finiti."""
 
 
+def probabilities(scores: np.ndarray) -> np.ndarray:
+    return expit(np.column_stack([-scores, scores])) if scores.ndim == 1 else softmax(scores, 1)
+
+
 class LogisticClassifier(ClassifierMixin, BaseEstimator):
     """What the logistic models share, given their `decision_function`."""
 
@@ -48,10 +52,7 @@ class LogisticClassifier(ClassifierMixin, BaseEstimator):
 
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
         """Le probabilità: una riga per osservazione, una colonna per classe di `classes_`."""
-        scores = self.decision_function(X)
-        if scores.ndim == 1:
-            return expit(np.column_stack([-scores, scores]))
-        return softmax(scores, axis=1)
+        return probabilities(self.decision_function(X))
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         """La classe più probabile di ogni riga."""

@@ -5,6 +5,7 @@
 `w` has the intercept first: a vector for two classes, a column for each class otherwise.
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import combinations
@@ -29,6 +30,8 @@ class Loss:
     classes: int
     penalty: Matrix
     weights: np.ndarray | None = None
+    # Few digits are wanted, and conjugate gradients reach those sooner.
+    is_rough: bool = False
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -48,7 +51,8 @@ class Loss:
 
     @property
     def factorisable(self) -> bool:
-        return not sparse.issparse(self.X) or int(np.prod(self.shape)) <= LARGEST_FACTORISED
+        largest = LARGEST_FACTORISED // (8 if self.is_rough else 1)
+        return not sparse.issparse(self.X) or math.prod(self.shape) <= largest
 
     def value_and_gradient(self, w: np.ndarray) -> tuple[float, np.ndarray]:
         gradient = self.penalty @ w
@@ -102,13 +106,18 @@ class Loss:
         weighted = (prob.T * weights).T
         curvature = (weighted * (1 - prob)).reshape(len(prob), -1).sum(axis=1)
         rows = curvature > NEGLIGIBLE_CURVATURE * curvature.max()
-        X, prob, weighted = self.X[rows], prob[rows], weighted[rows]
+        # A Hessian good to seven digits is good enough, and half the size.
+        kind = np.float32 if self.is_rough else float
+        X = (self.X if rows.all() else self.X[rows]).astype(kind)
+        across, prob, weighted = X.T, prob[rows].astype(kind), weighted[rows].astype(kind)
 
         def times_hessian(flat: np.ndarray) -> np.ndarray:
             v = flat.reshape(self.shape)
-            change = product(X, v)
-            mean = prob * change if self.classes == 2 else (prob * change).sum(1, keepdims=True)
-            return (transposed_product(X, weighted * (change - mean)) + self.penalty @ v).ravel()
+            change = product(X, v.astype(kind))
+            change -= prob * change if self.classes == 2 else np.vecdot(prob, change)[:, None]
+            change *= weighted
+            curved = np.concatenate([change.sum(axis=0, keepdims=True), across @ change])
+            return (curved + self.penalty @ v).ravel()
 
         hessian = LinearOperator((np.prod(self.shape),) * 2, times_hessian, dtype=float)
         return lambda g: cg(hessian, g.ravel(), rtol=0.1, maxiter=500)[0].reshape(g.shape)

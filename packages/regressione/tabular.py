@@ -1,7 +1,7 @@
 """The models of Lee (2016) and two extensions. They differ only in coding and penalty."""
 
 from itertools import combinations
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -12,11 +12,32 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from . import validation
 from .algebra import Matrix
-from .attributes import UNSEEN, Attribute, indicators, is_numeric, numbers, quantile_cuts, typed
+from .attributes import (
+    UNSEEN,
+    Attribute,
+    indicators,
+    is_numeric,
+    lit_columns,
+    numbers,
+    quantile_cuts,
+    typed,
+)
 from .caim import caim_cuts
 from .logistic import LogisticClassifier, is_separated
 from .loss import Loss
 from .newton import minimise
+
+ROUGH_FROM = 1e-3
+
+
+def read_table(model: Any, X: ArrayLike, reset: bool) -> list[pd.Series]:
+    if isinstance(X, pd.DataFrame) and not X.empty:
+        table = X
+    else:
+        cells = np.array(X, dtype=object) if isinstance(X, list) else X
+        table = pd.DataFrame(check_array(cells, dtype=None, ensure_all_finite=False))
+    validate_data(model, X, reset=reset, skip_check_array=True)
+    return [typed(column) for _, column in table.items()]
 
 
 class TableClassifier(LogisticClassifier):
@@ -37,25 +58,22 @@ class TableClassifier(LogisticClassifier):
     def decision_function(self, X: ArrayLike) -> np.ndarray:
         """Il logit di ogni riga; con più di due classi, un punteggio per classe."""
         check_is_fitted(self)
-        return self._scores(self._design(self._values(self._columns(X, reset=False))))
+        return self._scores(self._coded(X))
+
+    def _coded(self, X: ArrayLike) -> Matrix:
+        return self._design(self._values(read_table(self, X, reset=False)))
 
     def _loss(self, X: ArrayLike, y: ArrayLike) -> Loss:
         validation.require_penalty(self.penalita)
-        columns = self._columns(X, reset=True)
+        columns = read_table(self, X, reset=True)
         self.classes_, labels = validation.class_codes(y, len(columns[0]))
         values, labels, counts = self._learn(columns, labels)
         design = self._design(values)
-        penalty = sparse.block_diag([[[0.0]], self._penalty(design.shape[1])], format="csr")
-        return Loss(design, labels, len(self.classes_), penalty, counts)
+        penalty = self._penalty_matrix(design.shape[1])
+        return Loss(design, labels, len(self.classes_), penalty, counts, self.tol >= ROUGH_FROM)
 
-    def _columns(self, X: ArrayLike, reset: bool) -> list[pd.Series]:
-        if isinstance(X, pd.DataFrame) and not X.empty:
-            table = X
-        else:
-            cells = np.array(X, dtype=object) if isinstance(X, list) else X
-            table = pd.DataFrame(check_array(cells, dtype=None, ensure_all_finite=False))
-        validate_data(self, X, reset=reset, skip_check_array=True)
-        return [typed(column) for _, column in table.items()]
+    def _penalty_matrix(self, size: int) -> Matrix:
+        return sparse.block_diag([[[0.0]], self._penalty(size)], format="csr")
 
     def _learn(
         self, columns: list[pd.Series], labels: np.ndarray
@@ -198,28 +216,30 @@ class VWLRCoppie(VWLR):
         self, columns: list[pd.Series], labels: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray | None]:
         values, labels, counts = super()._learn(columns, labels)
-        self.pairs_ = {
-            (a, b): pd.Index(np.unique(self._joint(values, a, b)))
-            for a, b in combinations(range(len(columns)), 2)
-        }
+        self.pairs_ = pd.Index(np.sort(pd.unique(self._joint(values).ravel())))
         return values, labels, counts
 
-    def _joint(self, values: np.ndarray, a: int, b: int) -> np.ndarray:
-        joint = values[:, a] * self.attributes_[b].size + values[:, b]
-        return np.where(values[:, b] == UNSEEN, UNSEEN, joint)
+    def _joint(self, values: np.ndarray) -> np.ndarray:
+        """A number for each row and pair of attributes, which tells the pair and its two values."""
+        first, second = np.triu_indices(values.shape[1], 1)
+        left, right, side = values[:, first], values[:, second], self._side()
+        joint = (np.arange(len(first)) * side + left) * side + right
+        return np.where((left == UNSEEN) | (right == UNSEEN), UNSEEN, joint)
+
+    def _side(self) -> int:
+        return max(attribute.size for attribute in self.attributes_)
 
     def _design(self, values: np.ndarray) -> Matrix:
-        joint = [seen.get_indexer(self._joint(values, *at)) for at, seen in self.pairs_.items()]
-        sizes = [each.size for each in self.attributes_] + list(map(len, self.pairs_.values()))
-        return indicators(np.column_stack([values, *joint]), sizes)
+        joint = self._joint(values)
+        found = self.pairs_.get_indexer(joint.ravel()).reshape(joint.shape)
+        pairs = lit_columns(found, found >= 0, len(self.pairs_))
+        return sparse.hstack([super()._design(values), pairs], format="csr")
 
     def _weight_names(self) -> list[tuple[str, str]]:
-        names = super()._weight_names()
-        for (a, b), seen in self.pairs_.items():
-            first, second = self.attributes_[a], self.attributes_[b]
-            left, right = first.labels, second.labels
-            names += [
-                (f"{first.name} × {second.name}", f"{left[u]} × {right[v]}")
-                for u, v in (divmod(joint, second.size) for joint in seen)
-            ]
+        names, side = super()._weight_names(), self._side()
+        pairs = list(combinations([(each.name, each.labels) for each in self.attributes_], 2))
+        for joint in self.pairs_:
+            (first, left), (second, right) = pairs[joint // side**2]
+            u, v = divmod(joint % side**2, side)
+            names.append((f"{first} × {second}", f"{left[u]} × {right[v]}"))
         return names

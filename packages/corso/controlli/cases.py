@@ -2,11 +2,12 @@
 
 import copy
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
 
+from . import lending
 from .comparison import NO_RETURN, confronta, esigi, show
 from .trials import prova
 
@@ -30,23 +31,35 @@ class Prove:
         labelled = [*(("", each) for each in dati), *con_nome.items()]
         self._cases.append((descrizione, copy.deepcopy(labelled)))
 
-    def confronta(self, riferimento: Any) -> None:
-        """Esegue i casi. Va nei test nascosti: agli studenti arrivano solo i valori."""
-        self.expect(self.values(riferimento))
+    def confronta(self, riferimento: Any, prestando: Sequence[Any] = ()) -> None:
+        """Esegue i casi. Va nei test nascosti: agli studenti arrivano solo i valori.
+
+        Un caso fallito è ripetuto con le funzioni e classi di `prestando` al posto di quelle
+        omonime dello studente, così un errore in un esercizio precedente non si paga due volte.
+        """
+        self.expect(self.values(riferimento), prestando)
 
     def values(self, subject: Any = None) -> list[Any]:
         subject = self._answer if subject is None else subject
         with warnings.catch_warnings(action="ignore"):
             return [self._observed(subject, data) for _, data in self._cases]
 
-    def expect(self, values: Iterable[Any]) -> None:
+    def expect(self, values: Iterable[Any], lent: Sequence[Any] = ()) -> None:
         for (name, data), expected in zip(self._cases, values, strict=True):
             with prova(name):
                 try:
-                    confronta(expected, self._observed(self._answer, data), **self._options)
-                except Exception as error:
-                    error.trial_data = _shown(data)  # type: ignore[attr-defined]
-                    raise
+                    self._compare(expected, self._answer, data)
+                except Exception:
+                    if not lent:
+                        raise
+                    self._compare(expected, lending.with_tools(self._answer, lent), data)
+
+    def _compare(self, expected: Any, subject: Any, data: list[tuple[str, Any]]) -> None:
+        try:
+            confronta(expected, self._observed(subject, data), **self._options)
+        except Exception as error:
+            error.trial_data = _shown(data)  # type: ignore[attr-defined]
+            raise
 
     def _observed(self, subject: Any, data: list[tuple[str, Any]]) -> Any:
         return self._observe(subject, *(copy.deepcopy(value) for _, value in data))
@@ -69,8 +82,12 @@ def _shown(data: list[tuple[str, Any]]) -> str:
     lines = []
     for position, (name, value) in enumerate(data, 1):
         label = f"{name or f'dato {position}'} = "
-        if isinstance(value, np.ndarray):
+        if isinstance(value, np.ndarray) and value.size > 40:
+            lines.append(f"{label}un array di forma {value.shape}")
+        elif isinstance(value, np.ndarray):
             lines.append(label + show(value, len(label)))
+        elif hasattr(value, "columns") and len(value) > 8:
+            lines.append(f"{label}una tabella di {len(value)} righe")
         elif not callable(value):
             lines.append(label + f"{value!r:.400}".replace("\n", "\n" + " " * len(label)))
     return "\n".join(lines)

@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from corso import dati as shipped
-from regressione import experiment
+from regressione import experiment, tuning
 
 from .. import UserError
 from ..io import dataset, files, tables, terminal
@@ -20,7 +20,7 @@ def run(output: Path, seme: int, dati: Path | None, classe: str | None) -> None:
             f"Righe: {len(x)}. Classe: «{y.name}». Attributi: {x.shape[1]}, di cui categorici:"
         )
         terminal.say(", ".join(x.select_dtypes(exclude="number")) or "nessuno")
-        if not experiment.pairs_fit(x):
+        if not tuning.pairs_fit(x):
             terminal.say("«VWLR coppie» è escluso: le coppie di attributi sono troppe.")
         table = experiment.cross_validate({dati.stem: (x, y)}, seme, follow)
     else:

@@ -4,7 +4,7 @@ from corso.controlli.causes import causes
 from corso.controlli.failure import LEFT_OVER, TO_DO, rests_on
 
 from ...course import names
-from ...course.lesson import Exercise
+from ...course.lesson import Cell, Exercise
 from ...io.italian import quoted
 from ..result import Outcome, Result
 from ..submission.repair import Work
@@ -29,12 +29,18 @@ def diagnose(exam: Examination, outcomes: dict[str, Outcome], plan: Plan, result
         if edit := edits.get(exercise.name):
             result.slips[exercise.name] = {"line": edit.line, "slip": edit.slip}
         elif not any(failure.causa for failure in failures.values()):
-            related = [outcomes[check.name] for check in exercise.related(failures)]
+            lost = [_observed(check) for check in exercise.checks if check.name in failures]
+            related = [outcomes[c.name] for c in exercise.checks if _observed(c) in lost]
             result.contrasts |= {exercise.name: text} if (text := _contrast(related)) else {}
         for failure in failures.values():
             failure.causa = "" if edit else failure.causa
             if failure.esito == TO_DO:
                 failure.esito, failure.dettaglio = _unfinished(exam.work, exercise), ""
+
+
+def _observed(check: Cell) -> list[str]:
+    """Trials can be set against each other only if they observe the same thing."""
+    return [line for line in check.full.split("\n") if "Prove(" in line] or [check.name]
 
 
 def _contrast(outcomes: list[Outcome]) -> str:

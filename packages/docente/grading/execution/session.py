@@ -5,9 +5,12 @@ import io
 import multiprocessing
 import os
 import pickle
+import re
+import signal
+import sys
 import tempfile
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from types import FunctionType, MethodType
@@ -23,6 +26,7 @@ from .guard import Guard
 from .stand_in import StandIn
 
 CONTEXT: Any = multiprocessing.get_context("forkserver" if os.name == "posix" else "spawn")
+JUDGES_OWN = re.compile(r"^__main__|^regressione|^corso.*<locals>")
 LARGEST_REPLY = 64 * 2**20
 CRASH = "fa terminare Python (uscita forzata, memoria esaurita o risultato troppo grande)"
 
@@ -40,6 +44,8 @@ class Room:
     files: Mapping[str, Path | bytes]
     # All of the student's code: nothing else may be quoted back as one of its lines.
     code: str
+    # The part of it that came with the lesson.
+    given: str
 
 
 def _start_student(*arguments: Any) -> None:
@@ -93,7 +99,11 @@ class Session:
                 raise self._exception(value, asked)
             number, args, kwargs = value
             try:
-                action, arguments = "return", (self.callbacks[number](*args, **kwargs),)
+                with _deadline(self.room.limits.secondi):
+                    action, arguments = "return", (self.callbacks[number](*args, **kwargs),)
+            except Stopped:
+                self.alive = False
+                raise
             except Exception:
                 # In a kernel the student's code would have had the chance to catch it.
                 self.is_blurred = True
@@ -143,8 +153,9 @@ class Session:
         known = known_error(told["kind"])
         error: Any = known.__new__(known)
         error.args = (str(told["message"]),) if told["message"] else ()
-        line, error.cell_line = told["students_line"], int(told["cell_line"])
-        error.students_line = line[:200] if line in self.room.code else ""
+        lines = [line for line in told["lines"] if line in self.room.code]
+        own = [line for line in lines if line not in self.room.given]
+        error.students_line, error.cell_line = [*own, *lines, ""][0][:200], int(told["cell_line"])
         error.shapes = str(told["shapes"])[:500]
         if isinstance(error, NameError | AttributeError):
             error.name = asked
@@ -152,6 +163,24 @@ class Session:
         if told["may_be_the_machine"]:
             self.machine_error = self.machine_error or error
         return error
+
+
+@contextmanager
+def _deadline(seconds: float) -> Iterator[None]:
+    """The student chooses a callback's arguments, and so how long the judge works on it."""
+
+    def stop(*_: Any) -> None:
+        raise Stopped(f"non termina entro {seconds:g} s")
+
+    if sys.platform == "win32":
+        yield
+        return
+    signal.signal(signal.SIGVTALRM, stop)
+    outer = signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, *outer)
 
 
 def known_error(name: Any) -> type[Exception]:
@@ -166,7 +195,7 @@ class _Requests(pickle.Pickler):
         if type(item) is StandIn:
             return "object", item._number
         is_function = type(item) in (FunctionType, MethodType)
-        if is_function and str(item.__module__).startswith(("__main__", "regressione")):
+        if is_function and JUDGES_OWN.search(f"{item.__module__} {item.__qualname__}"):
             self.session.callbacks.append(item)
             return "callback", len(self.session.callbacks) - 1
         return None

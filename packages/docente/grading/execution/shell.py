@@ -156,9 +156,11 @@ def cell_line(error: BaseException) -> int:
     return next((frame.lineno or 0 for frame in _cell_frames(error)), 0)
 
 
-def students_line(error: BaseException) -> str:
-    lines = [error.text] if isinstance(error, SyntaxError) else []
-    return (([frame.line for frame in _cell_frames(error)] + lines or [""])[-1] or "").strip()
+def notebook_lines(error: BaseException) -> list[str]:
+    """Those that led to the error, the innermost first."""
+    lines = [frame.line for frame in _cell_frames(error)][-20:]
+    lines += [error.text] if isinstance(error, SyntaxError) else []
+    return [line.strip() for line in reversed(lines) if line]
 
 
 BaseProcess.start = _no_processes  # type: ignore[method-assign]

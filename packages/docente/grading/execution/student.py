@@ -32,7 +32,7 @@ from corso.controlli.shapes import explain_shapes
 
 from ...course.settings import Limits
 from . import sandbox, tracing, wire
-from .shell import Complaints, cell_line, may_be_the_machine, shell, students_line
+from .shell import Complaints, cell_line, may_be_the_machine, notebook_lines, shell
 
 
 class Student:
@@ -184,7 +184,7 @@ def describe(error: BaseException) -> dict[str, Any]:
     return {
         "kind": kind.__name__,
         "message": ("".join(error.args) if is_plain else said)[:5000],
-        "students_line": students_line(error),
+        "lines": notebook_lines(error),
         "shapes": explain_shapes(error),
         "cell_line": cell_line(error),
         "may_be_the_machine": may_be_the_machine(error),

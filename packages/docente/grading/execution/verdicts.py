@@ -54,7 +54,8 @@ class Examination:
             data.decode(errors="replace") for name, data in own.items() if name.endswith(".py")
         ]
         code = "\n".join([*(step.code or "" for step in self.work.steps), *modules])
-        self.room = Room(self.limits, self.course, laid, code)
+        setup = "\n".join(cell.blank for cell in self.work.notebook.cells if cell.is_setup)
+        self.room = Room(self.limits, self.course, laid, code, setup)
 
     def verdicts(self, plan: Plan) -> dict[str, Outcome]:
         full = {name: check.full for name, check in self.checks.items()}
