@@ -11,8 +11,6 @@ from sklearn.preprocessing import OrdinalEncoder
 
 from .tuning import MANY_ROWS, Split, brier, splits
 
-LEAVES = (4, 12)
-
 
 def tuned(x: pd.DataFrame, y: np.ndarray, seed: int) -> Pipeline:
     """Not yet fitted. One fit gives the held-out error of every number of trees."""
@@ -33,15 +31,17 @@ def tuned(x: pd.DataFrame, y: np.ndarray, seed: int) -> Pipeline:
             random_state=seed,
         )
 
-    most, folds = 200 if len(y) > MANY_ROWS else 100, splits(len(y), seed)
+    # On many rows, four leaves never did better.
+    most, sizes = (200, [12]) if len(y) > MANY_ROWS else (100, [4, 12])
+    folds = splits(len(y), seed)
     errors = np.array(
         [
             sum(_errors(boosting(leaves, most), values, y, each) for each in folds)
-            for leaves in LEAVES
+            for leaves in sizes
         ]
     )
     row, column = np.unravel_index(errors.argmin(), errors.shape)
-    return make_pipeline(coding, boosting(LEAVES[row], int(column) + 1))
+    return make_pipeline(coding, boosting(sizes[row], int(column) + 1))
 
 
 def _errors(model: Any, values: np.ndarray, y: np.ndarray, split: Split) -> np.ndarray:

@@ -120,7 +120,8 @@ class Loss:
             return (curved + self.penalty @ v).ravel()
 
         hessian = LinearOperator((np.prod(self.shape),) * 2, times_hessian, dtype=float)
-        return lambda g: cg(hessian, g.ravel(), rtol=0.1, maxiter=500)[0].reshape(g.shape)
+        goal = {"rtol": 0.3, "maxiter": 50} if self.is_rough else {"rtol": 0.1, "maxiter": 500}
+        return lambda g: cg(hessian, g.ravel(), **goal)[0].reshape(g.shape)
 
 
 def _binary_terms(scores: np.ndarray, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

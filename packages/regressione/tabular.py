@@ -190,13 +190,13 @@ class VWLRLiscia(VWLR):
 
     def _penalty(self, size: int) -> Matrix:
         validation.require_penalty(self.liscezza, "liscezza")
-        blocks = [
-            np.diff(np.eye(each.ordered_size, each.size), 2, axis=0)
-            if each.ordered_size
-            else sparse.csr_array((0, each.size))
-            for each in self.attributes_
+        starts = np.cumsum([0, *(each.size for each in self.attributes_)])
+        firsts = [
+            at + np.arange(a.ordered_size - 2)
+            for at, a in zip(starts, self.attributes_, strict=False)
         ]
-        differences = sparse.block_diag([sparse.csr_array(block) for block in blocks])
+        rows = sparse.diags_array([1.0, -2, 1], offsets=[0, 1, 2], shape=(size, size + 2))
+        differences = rows.tocsr()[np.concatenate(firsts), :size]
         return super()._penalty(size) + self.liscezza * differences.T @ differences
 
 

@@ -17,7 +17,7 @@ def with_tools(function: Any, tools: Sequence[Any]) -> Callable[..., Any]:
 def _methods(kind: type) -> dict[str, Method]:
     def on_a_state(method: Callable[..., Any]) -> Method:
         def call(state: dict[str, Any], *args: Any, **kwargs: Any) -> tuple[dict[str, Any], Any]:
-            instance = object.__new__(kind)
+            instance: Any = object.__new__(kind)
             vars(instance).update(state)
             result = method(instance, *args, **kwargs)
             return vars(instance), result
@@ -32,7 +32,7 @@ def _replacing(function: Any, lent: dict[str, Any], *arguments: Any) -> Any:
     own = {name: notebook[name] for name in lent if name in notebook}
     for name, tool in lent.items():
         is_class = isinstance(tool, dict)
-        notebook[name] = type(name, (), {k: _bound(tool[k]) for k in tool}) if is_class else tool
+        notebook[name] = type(name, (), {k: _bound(k, tool[k]) for k in tool}) if is_class else tool
     try:
         return function(*arguments)
     finally:
@@ -41,10 +41,11 @@ def _replacing(function: Any, lent: dict[str, Any], *arguments: Any) -> Any:
         notebook.update(own)
 
 
-def _bound(method: Method) -> Callable[..., Any]:
+def _bound(name: str, method: Method) -> Callable[..., Any]:
     def call(self: Any, *args: Any, **kwargs: Any) -> Any:
         state, result = method(vars(self), *args, **kwargs)
         vars(self).update(state)
-        return result
+        # The student's own `fit` may return the model.
+        return self if result is None and name != "__init__" else result
 
     return call

@@ -1,5 +1,6 @@
 """I dati delle lezioni. Autori e licenze sono nel file README.md di questa cartella."""
 
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -13,8 +14,18 @@ def carica(nome: str) -> tuple[pd.DataFrame, pd.Series]:
     files = {path.name.removesuffix(".csv.gz"): path for path in _FOLDER.glob("*.csv.gz")}
     if nome not in files:
         raise ValueError(f"Non conosco i dati «{nome}». Scegli tra: {', '.join(sorted(files))}.")
-    table = pd.read_csv(files[nome], keep_default_na=False, na_values=[""])
+    table = _read(files[nome]).copy()
     return table.iloc[:, :-1], table.iloc[:, -1]
+
+
+@cache
+def _read(path: Path) -> pd.DataFrame:
+    return pd.read_csv(path, keep_default_na=False, na_values=[""])
+
+
+def auto() -> pd.DataFrame:
+    """392 modelli di automobile, dal 1970 al 1982, in una sola tabella."""
+    return pd.concat(carica("auto"), axis=1)
 
 
 def laboratorio() -> tuple[np.ndarray, np.ndarray]:
@@ -37,6 +48,37 @@ def redditi() -> tuple[np.ndarray, np.ndarray]:
     table, income = carica("adult")
     band = np.searchsorted([25, 32, 39, 46, 53, 60], table[["age"]][:2000].to_numpy())
     return band, (income[:2000] == ">50K").to_numpy(dtype=int)
+
+
+def censimento(righe: slice) -> tuple[pd.DataFrame, np.ndarray]:
+    """Persone di `adult`, con cinque attributi in fasce numerate, e 1 se il reddito è alto."""
+    table, income = (part[righe] for part in carica("adult"))
+    bands = {
+        "età": np.searchsorted([25, 32, 39, 46, 53, 60], table["age"]),
+        "studi": np.searchsorted([8, 9, 12, 13], table["education-num"]),
+        "ore di lavoro": np.searchsorted([39, 40], table["hours-per-week"]),
+        "coniugato": np.array(table["marital-status"] == "Married-civ-spouse", dtype=int),
+        "sesso": np.array(table["sex"] == "Male", dtype=int),
+    }
+    return pd.DataFrame(bands), np.array(income == ">50K", dtype=int)
+
+
+def studi(righe: slice) -> tuple[np.ndarray, np.ndarray, list[str]]:
+    """Da `adult`: il titolo di studio, 1 se il reddito è alto, e i titoli in ordine."""
+    table, income = carica("adult")
+    order = table.drop_duplicates("education-num").sort_values("education-num")["education"]
+    rich = np.array(income[righe] == ">50K", dtype=int)
+    return np.array(table["education"][righe], dtype=str), rich, order.tolist()
+
+
+def asilo(N: int, seme: int) -> tuple[pd.DataFrame, np.ndarray]:
+    """N domande ammissibili di `nursery`, con cinque attributi numerati, e 1 se sono urgenti."""
+    table, outcome = carica("nursery")
+    rows = np.random.default_rng(seme).choice(np.flatnonzero(outcome != "not_recom"), N, False)
+    names = {"parents": "genitori", "has_nurs": "assistenza", "housing": "casa"}
+    names |= {"social": "ambiente", "health": "salute"}
+    codes = {new: pd.factorize(table[old].iloc[rows], sort=True)[0] for old, new in names.items()}
+    return pd.DataFrame(codes), np.array(outcome.iloc[rows] == "spec_prior", dtype=int)
 
 
 def lineari(N: int, p: int, seme: int, uni: bool = False) -> tuple[np.ndarray, np.ndarray]:

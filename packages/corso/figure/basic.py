@@ -20,6 +20,11 @@ def pannelli(*titoli: str, altezza: float = 3.6) -> Any:
     return axes[0]
 
 
+def assi(**impostazioni: Any) -> Axes:
+    """Un grafico vuoto; le impostazioni vanno ad `Axes.set`."""
+    return _axes(None, **impostazioni)
+
+
 def _axes(ax: Axes | None, **settings: Any) -> Axes:
     ax = ax or plt.subplots()[1]
     ax.set(**settings)
@@ -50,10 +55,13 @@ def barre(nomi: Sequence[str], serie: dict[str, Any], ax: Axes | None = None, **
     """Per ogni nome, una barra per serie."""
     ax, width = _axes(ax, **assi), 0.8 / len(serie)
     for i, (name, heights) in enumerate(serie.items()):
+        heights = np.ravel(heights)
         where = np.arange(len(nomi)) + (i - (len(serie) - 1) / 2) * width
         hatch = ["", "//", "..", "xx"][i]
         ax.bar(where, heights, width, label=name, color=COLOURS[i], hatch=hatch, edgecolor="white")
     ax.set_xticks(range(len(nomi)), list(nomi))
+    if len(nomi) > 12:
+        ax.tick_params("x", labelrotation=90, labelsize=8)
     ax.axhline(0, color="black", lw=0.8)
     if len(serie) > 1:
         ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=len(serie))
@@ -100,9 +108,11 @@ def regioni(
     ax = _axes(ax)
     classi(x, y, ax)
     ax.legend().remove()
+    plt.setp(ax.collections, alpha=1, edgecolor="white", linewidth=0.5)
     first, second = np.meshgrid(
         np.linspace(*ax.get_xlim(), lato), np.linspace(*ax.get_ylim(), lato)
     )
     values = np.reshape(probabilita(np.c_[first.ravel(), second.ravel()]), first.shape)
-    ax.contourf(first, second, values, np.linspace(0, 1, 11), cmap=PROBABILITY, zorder=0)
+    bands = ax.contourf(first, second, values, np.linspace(0, 1, 11), cmap=PROBABILITY, zorder=0)
+    plt.colorbar(bands, ax=ax, label="Probabilità della classe 1", ticks=[0, 0.5, 1], shrink=0.85)
     ax.contour(first, second, values, [0.5], colors="black", linewidths=1.2)

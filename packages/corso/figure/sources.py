@@ -11,13 +11,13 @@ from matplotlib.axes import Axes
 from scipy.special import expit
 
 from .. import dati
-from ..controlli import numeri
+from ..controlli import esigi, numeri, simili
 from ..controlli.failure import explain
-from .basic import classi, confine, curve, pannelli
+from .basic import classi, confine, curve
 from .style import GREEN, PROBABILITY
 
 Result = Callable[[], Any]
-TITLES = "Il tuo modello", "Obiettivo"
+Draw = Callable[[Any, np.ndarray], None]
 
 
 def target(name: str) -> np.ndarray:
@@ -25,15 +25,34 @@ def target(name: str) -> np.ndarray:
     return np.array(json.loads(Path(__file__).with_name("targets.json").read_bytes())[name])
 
 
-def _beside(name: str, result: Result, draw: Callable[[Any, np.ndarray], None], axes: Any) -> None:
-    draw(axes[1], target(name))
+def _versions(goal: np.ndarray, result: Result) -> dict[str, np.ndarray]:
     try:
-        draw(axes[0], numeri(result()))
+        own = numeri(result())
+        esigi(
+            own.shape == goal.shape and np.isfinite(own).all(),
+            "Il tuo modello non si può disegnare.",
+        )
+    except NotImplementedError:
+        return {"Obiettivo (qui comparirà anche il tuo modello)": goal}
     except Exception as error:
-        for ax in np.ravel(axes[0]):
-            ax.axis("off")
-        message = str(explain(error))
-        np.ravel(axes[0])[0].text(0.5, 0.5, message, ha="center", wrap=True, parse_math=False)
+        print(explain(error))
+        return {"Obiettivo": goal}
+    if simili(goal, own, 1e-3):
+        return {"Il tuo modello, uguale all'obiettivo": own}
+    return {"Il tuo modello": own, "Obiettivo": goal}
+
+
+def _beside(
+    name: str, result: Result, draw: Draw, size: tuple[float, float], panels: int = 1
+) -> None:
+    """The target, and the student's model beside it where the two differ."""
+    shown = _versions(target(name), result)
+    rows, columns = (len(shown), panels) if panels > 1 else (1, len(shown))
+    width = min(size[0] * columns / panels, 9.6)
+    _, axes = plt.subplots(rows, columns, figsize=(width, size[1] * rows), squeeze=False)
+    for group, (title, values) in zip(axes.reshape(len(shown), -1), shown.items(), strict=True):
+        group[0].set_title(title)
+        draw(group if panels > 1 else group[0], values)
 
 
 def s1(pesi: Result) -> None:
@@ -49,7 +68,7 @@ def s1(pesi: Result) -> None:
         )
         ax.legend(loc="upper right")
 
-    _beside("s1", pesi, draw, pannelli(*TITLES, altezza=4.4))
+    _beside("s1", pesi, draw, (4.8, 4.4))
 
 
 def s2(pesi: Result) -> None:
@@ -63,7 +82,7 @@ def s2(pesi: Result) -> None:
         labels: dict[str, Any] = {"xlabel": "Area media dei nuclei / 100", "ylabel": "Maligno"}
         curve(grid, curves, (area, y), ax, ylim=(-0.3, 1.6), **labels)
 
-    _beside("s2", pesi, draw, pannelli(*TITLES))
+    _beside("s2", pesi, draw, (6.4, 3.8))
 
 
 def s3(iterate: Result) -> None:
@@ -83,29 +102,28 @@ def s3(iterate: Result) -> None:
         norms = np.linalg.norm(path, axis=1)
         curve(steps, {"": norms}, ax=axes[2], xlabel="Passo", ylabel=r"Norma dei pesi $\|w\|$")
 
-    _, axes = plt.subplots(2, 3, figsize=(9.6, 6.6))
-    for row, title in zip(axes, TITLES, strict=True):
-        row[0].set_title(title)
-    _beside("s3", iterate, draw, axes)
+    _beside("s3", iterate, draw, (9.6, 3.3), panels=3)
 
 
 def s4(pesi: Result) -> None:
     """Le probabilità logistiche sul laboratorio, con i due confini; `pesi()` restituisce w."""
     x, y = dati.laboratorio()
 
-    def draw(ax: Axes, w: np.ndarray) -> None:
-        classi(x, y, ax, xlim=(0, 6), ylim=(1.5, 7.5))
-        first, second = np.meshgrid(np.linspace(0, 6, 300), np.linspace(1.5, 7.5, 300))
-        prob = expit(w[0] + w[1] * first + w[2] * second)
-        levels = [0, 0.001, 0.1, 0.9, 0.999, 1]
-        colours = PROBABILITY(np.linspace(0.1, 0.9, 5))
-        bands = ax.contourf(first, second, prob, levels, colors=colours, zorder=0)
-        plt.colorbar(bands, ax=ax, label="Probabilità della classe 1", format="%g", shrink=0.8)
-        confine(w, ax, label="logistica", lw=1)
-        confine(target("s1"), ax, 0.5, color=GREEN, ls="--", label="minimi quadrati")
-        ax.legend(handles=ax.lines, loc="upper right", fontsize=8)
+    def draw(axes: Any, w: np.ndarray) -> None:
+        for ax, (low, high) in zip(axes, [([-1, -3], [12, 10]), ([2, 3], [5, 6])], strict=True):
+            classi(x, y, ax, xlim=(low[0], high[0]), ylim=(low[1], high[1]))
+            first, second = np.meshgrid(*np.linspace(low, high, 300).T)
+            prob = expit(w[0] + w[1] * first + w[2] * second)
+            levels, colours = [0, 0.001, 0.1, 0.9, 0.999, 1], PROBABILITY(np.linspace(0.1, 0.9, 5))
+            bands = ax.contourf(first, second, prob, levels, colors=colours, zorder=0)
+            confine(w, ax, label="logistica", lw=1)
+            confine(target("s1"), ax, 0.5, color=GREEN, ls="--", label="minimi quadrati")
+        axes[0].legend(loc="lower left", fontsize=8)
+        axes[1].set_title("Dettaglio")
+        axes[1].legend().remove()
+        plt.colorbar(bands, ax=axes[1], label="Probabilità della classe 1", format="%g", shrink=0.8)
 
-    _beside("s4", pesi, draw, pannelli(*TITLES, altezza=3.8))
+    _beside("s4", pesi, draw, (9, 4), panels=2)
 
 
 def p1(probabilita: Result) -> None:
@@ -123,4 +141,4 @@ def p1(probabilita: Result) -> None:
         ax.set_xticks(bands, ["≤25", "26–32", "33–39", "40–46", "47–53", "54–60", ">60"], size=8)
         ax.legend(loc="lower right")
 
-    _beside("p1", probabilita, draw, pannelli(*TITLES))
+    _beside("p1", probabilita, draw, (6.4, 3.8))

@@ -8,7 +8,7 @@ BLUE, RED, GREEN, PINK, ORANGE, GREY = "#0072b2", "#d55e00", "#009e73", "#cc79a7
 COLOURS = [BLUE, RED, GREEN, PINK, ORANGE, GREY]
 MARKERS = "o^sDvP"
 DASHES = ["-", "--", "-.", ":", "-", "--"]
-PROBABILITY = LinearSegmentedColormap.from_list("probabilità", ["#9cc9e6", "white", "#f3bd94"])
+PROBABILITY = LinearSegmentedColormap.from_list("probabilità", ["#b5d7ee", "white", "#f6cdae"])
 
 mpl.rcParams.update(
     {
@@ -21,7 +21,9 @@ mpl.rcParams.update(
         "axes.spines.right": False,
         "axes.prop_cycle": cycler(color=COLOURS),
         "legend.fontsize": 9,
-        "legend.edgecolor": "none",
+        # An opaque box, or a legend's markers would pass for data.
+        "legend.edgecolor": "0.5",
+        "legend.framealpha": 1,
         "lines.markersize": 4.5,
     }
 )

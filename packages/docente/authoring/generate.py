@@ -109,7 +109,8 @@ def _studies_file(lesson: Lesson) -> dict[str, bytes]:
 def _references() -> str:
     """Of the code that gives a study's values."""
     folders = ("corso/controlli", "corso/dati", "regressione/esercizi")
-    paths = [path for folder in folders for path in sorted((PACKAGE.parent / folder).glob("*.py"))]
+    found = [path for folder in folders for path in sorted((PACKAGE.parent / folder).glob("*.*"))]
+    paths = [path for path in found if path.suffix != ".md"]
     return files.digest(map(fingerprint.substance, paths))[:16]
 
 

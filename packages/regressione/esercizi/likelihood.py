@@ -71,6 +71,11 @@ def irls_ridge(X: Array, y: Array, lam: float) -> Array:
     return logistica(X[:, 1:], y, lam)
 
 
+def parti_stratificate(y: Array, k: int, seme: int) -> Array:
+    shuffled = np.random.default_rng(seme).permutation(len(y))
+    return shuffled[np.argsort(np.asarray(y)[shuffled], kind="stable")].argsort() % k
+
+
 def scegli_lambda(
     stima: Callable[..., Array], x: Array, y: Array, parti: Array, griglia: list[float]
 ) -> tuple[float, Array]:
