@@ -34,6 +34,7 @@ SYSTEM_ERRORS = {
 }
 ARGUMENTS: dict[str, dict[str, Any]] = {
     "cartella": {"type": Path},
+    "nome": {"help": "per esempio esame-giugno"},
     "notebook": {"type": Path, "metavar": "FILE.ipynb"},
     "zip": {"type": Path, "help": "lo zip di «Scarica tutte le consegne»"},
     "lezione": {"help": "il nome della lezione, o il suo numero"},
@@ -73,6 +74,7 @@ COMMANDS = {
         "lezioni",
         "da source/ ricava notebooks/, solutions/ e il registro; i voti restano",
     ),
+    "esame": ("exam", "nome", "crea in source/ un esame con dati personali, da adattare"),
     "robustezza": (
         "robustness",
         "lezioni",

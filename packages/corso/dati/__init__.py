@@ -81,6 +81,13 @@ def asilo(N: int, seme: int) -> tuple[pd.DataFrame, np.ndarray]:
     return pd.DataFrame(codes), np.array(outcome.iloc[rows] == "spec_prior", dtype=int)
 
 
+def banca(seme: int) -> tuple[pd.DataFrame, np.ndarray]:
+    """2000 clienti di una banca, così come sono registrati, e 1 se hanno aperto un deposito."""
+    table, deposit = carica("banca")
+    rows = np.random.default_rng(seme).choice(len(table), 2000, replace=False)
+    return table.iloc[rows].reset_index(drop=True), np.array(deposit[rows] == "yes", dtype=int)
+
+
 def lineari(N: int, p: int, seme: int, uni: bool = False) -> tuple[np.ndarray, np.ndarray]:
     """Covariate casuali N × p e una risposta lineare con rumore; `uni` aggiunge gli uni."""
     rng = np.random.default_rng(seme)

@@ -20,7 +20,7 @@ from ..io import files
 from ..io.italian import number, quoted
 from ..io.output import Output
 from ..results import gradebook
-from . import versions
+from . import samples, versions
 
 # In a solved notebook's metadata: a digest of all that it was made from, and what was noticed.
 STAMP, NOTICES = "impronta", "avvisi"
@@ -38,6 +38,8 @@ def generate(course: Course, lessons: list[Lesson]) -> Generated:
     stale = [lesson for lesson in lessons if is_stale(course, lesson)]
     notices = _trial(course, stale)
     _study(course, stale)
+    for lesson in filter(lambda lesson: lesson.is_personal, stale):
+        samples.prove(course, lesson)
     versions_solved = [(each, versions.solved(each, n)) for each in stale for n in each.notebooks]
     runs = list(versions.executed(versions_solved))
     solved = {lesson: [runs.pop(0) for _ in lesson.notebooks] for lesson in stale}

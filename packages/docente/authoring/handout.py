@@ -12,8 +12,10 @@ from collections.abc import Callable, Iterable, Iterator
 import nbformat
 from nbgrader.utils import compute_checksum
 
+from corso import personal
+
 from ..course import names
-from ..course.lesson import ILLUSTRATION, OWN_WORK, Cell, Exercise, Json, Lesson, Notebook
+from ..course.lesson import ILLUSTRATION, OWN_WORK, PERSONAL, Cell, Exercise, Json, Lesson, Notebook
 
 START = """\
 # Esegui questa cella per prima: prepara i controlli e le figure della lezione.
@@ -28,7 +30,7 @@ def cells(lesson: Lesson, notebook: Notebook, answers: dict[str, str]) -> list[J
     """With these exercises filled in."""
     if not notebook.imports_kit:
         return notebook.with_answers(answers)
-    found = list(_cells(notebook, answers))
+    found = list(_cells(notebook, answers, lesson.salt))
     first = next(at for at, cell in enumerate(found) if cell["cell_type"] == "code")
     packed = zlib.compress(json.dumps(_plan(lesson, notebook), ensure_ascii=False).encode(), 9)
     start = START.format(base64.b64encode(packed).decode())
@@ -41,7 +43,7 @@ def cells(lesson: Lesson, notebook: Notebook, answers: dict[str, str]) -> list[J
     return found
 
 
-def _cells(notebook: Notebook, answers: dict[str, str]) -> Iterator[Json]:
+def _cells(notebook: Notebook, answers: dict[str, str], salt: str) -> Iterator[Json]:
     is_apart = _illustrations_stand_apart(notebook)
     for cell in notebook.cells:
         text = _blank(cell)
@@ -52,6 +54,8 @@ def _cells(notebook: Notebook, answers: dict[str, str]) -> Iterator[Json]:
             text = f'lezione.controlla("{exercise.name}")'
         elif is_apart and cell.is_code and ILLUSTRATION in cell.tags:
             text = f"%%lezione\n{text}"
+        elif cell.is_setup:
+            text = PERSONAL.sub(rf'\g<name> = personale("{personal.PLACEHOLDER}", "{salt}")', text)
         shown = json.loads(json.dumps(cell.released)) | {"source": text}
         if "checksum" in cell.flags:
             shown["metadata"]["nbgrader"]["checksum"] = compute_checksum(nbformat.from_dict(shown))

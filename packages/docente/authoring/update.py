@@ -1,7 +1,8 @@
 """Copies the installed release's lessons into a course folder, sparing the instructor's work."""
 
 import json
-from dataclasses import dataclass, field
+import secrets
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from .. import UserError
@@ -15,6 +16,10 @@ from . import generate
 GUIDE = "LEGGIMI.md"
 # What `docente nuovo` installed before it kept a list.
 FORMAT_1 = Path(__file__).with_name("format-1.json")
+KEY = """
+# Da questa chiave dipendono i dati personali. Cambiala a ogni anno, prima di preparare la dispensa.
+c.Corso.chiave = "{}"
+"""
 Digests = dict[str, str]
 
 
@@ -37,9 +42,18 @@ def create(root: Path) -> Course:
     return course
 
 
+def give_key(course: Course) -> None:
+    """Personal data depend on it, so a course gets one once."""
+    if not course.identity.chiave:
+        key, config = secrets.token_hex(8), course.root / CONFIG
+        files.write(config, config.read_bytes() + KEY.format(key).encode())
+        course.identity = replace(course.identity, chiave=key)
+
+
 def update(course: Course) -> Updated:
     if course.root == PACKAGED:
         raise UserError("Questa cartella è la versione installata: si aggiorna con git.")
+    give_key(course)
     listing, done = course.state("installate.json"), Updated()
     installed: dict[str, Digests] = files.read_json(listing, None)
     if installed is None:

@@ -5,6 +5,7 @@ import os
 import tempfile
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 from subprocess import DEVNULL
 from typing import Any
@@ -62,8 +63,8 @@ def for_students(lesson: Lesson) -> dict[str, bytes]:
 
 
 def solved(lesson: Lesson, notebook: Notebook) -> Any:
-    """Not yet executed."""
-    version = filled(lesson, notebook, {})
+    """Not yet executed. Its personal data are the same in every course, as its prose cites them."""
+    version = filled(replace(lesson, salt=""), notebook, {})
     masters = {cell.released["id"]: cell for cell in notebook.cells}
     for cell in version.cells:
         if (given := masters.get(cell.id)) and given.solved != given.blank.rstrip():

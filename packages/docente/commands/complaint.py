@@ -16,10 +16,11 @@ def run(course: Course, lezione: str, studente: str) -> None:
     require_sandbox(course)
     (lesson,) = course.lessons(lezione)
     with gradebook.opened(course) as book:
-        standing = Register(course, book, lesson).find(studente)
+        register = Register(course, book, lesson)
+        standing = register.find(studente)
+        place = register.signed(standing.owner)
     if not standing.case.handed_in:
         raise UserError(f"{standing.name} non ha consegnato {lesson.name}.")
-    place = course.folder("submitted", standing.owner, lesson.name)
     with Pool([(lesson, place)], course.limits, course.root, "worker.trace") as pool:
         ((_, graded),) = pool
     result = graded.result

@@ -13,8 +13,8 @@ def run(course: Course, lezioni: list[str]) -> list[str]:
 
 
 def publishable(course: Course, names: list[str]) -> list[Lesson]:
-    """Nothing reaches students that `genera` would refuse."""
-    lessons = course.lessons(*names)
+    """Nothing reaches students that `genera` would refuse, nor an exam that is not named."""
+    lessons = [lesson for lesson in course.lessons(*names) if names or not lesson.is_exam]
     if stale := [lesson for lesson in lessons if generate.is_stale(course, lesson)]:
         _generate(course, stale)
     return lessons

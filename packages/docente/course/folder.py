@@ -71,9 +71,12 @@ class Course:
         return self.root.joinpath(".docente", *inside)
 
     @cached_property
+    def identity(self) -> Identity:
+        return settings.read(Identity, "Corso", self.config.get("Corso", {}))
+
+    @property
     def title(self) -> str:
-        identity = settings.read(Identity, "Corso", self.config.get("Corso", {}))
-        return identity.titolo or self.layout.course_id.capitalize() or self.root.name
+        return self.identity.titolo or self.layout.course_id.capitalize() or self.root.name
 
     @cached_property
     def limits(self) -> Limits:
@@ -108,6 +111,7 @@ class Course:
         earlier = self.released_cells(name)
         for notebook in lesson.notebooks:
             notebook.earlier = earlier
+        lesson.salt = files.digest([self.identity.chiave, self.layout.course_id, name])[:8]
         lesson.examples = examples.read(folder / master.EXAMPLES)
         stored = files.read_json(self.folder("solution", name, STUDIES), {})
         lesson.studies = {

@@ -17,6 +17,8 @@ ILLUSTRATION = "illustrazione"
 OWN_WORK = "senza-librerie"
 # In a check's visible part, what follows this line was written from the model answer's results.
 RECORDED = "\n# Valori attesi\n"
+EXAM = "esame"
+PERSONAL = re.compile(r"^(?P<name>\w+) *= *personale\((?P<arguments>[^()]*)\)", re.M)
 
 
 def squeezed(text: str) -> str:
@@ -194,6 +196,12 @@ class Notebook:
             check.uses_kit for check in self.checks.values()
         )
 
+    @cached_property
+    def seed_name(self) -> str:
+        """The variable that a given cell takes from `personale`, if the data are personal."""
+        calls = (PERSONAL.search(cell.blank) for cell in self.cells if cell.is_setup)
+        return next((call["name"] for call in calls if call), "")
+
     @property
     def model_answers(self) -> dict[str, str]:
         return {cell.name: cell.solved for cell in self.cells if cell.is_answer}
@@ -219,6 +227,16 @@ class Lesson:
     # By exercise: the right and wrong answers beside the master, and what `genera` saw them do.
     examples: dict[str, list[Json]] = field(default_factory=dict)
     studies: dict[str, Json] = field(default_factory=dict)
+    # Makes personal data differ from one course and lesson to the next.
+    salt: str = ""
+
+    @property
+    def is_personal(self) -> bool:
+        return any(notebook.seed_name for notebook in self.notebooks)
+
+    @property
+    def is_exam(self) -> bool:
+        return any(EXAM in cell.tags for notebook in self.notebooks for cell in notebook.cells)
 
     @cached_property
     def title(self) -> str:

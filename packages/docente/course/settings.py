@@ -27,6 +27,7 @@ def _positive(default: float) -> Any:
 @dataclass(frozen=True)
 class Identity:
     titolo: str = _option("", lambda value: isinstance(value, str), "un testo")
+    chiave: str = _option("", lambda value: isinstance(value, str), "un testo")
 
 
 @dataclass(frozen=True)

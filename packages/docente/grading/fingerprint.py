@@ -16,18 +16,21 @@ DECISIVE = (
     "docente/grading/**/*.py",
     *(f"docente/course/{name}.py" for name in ("autotest", "lesson", "markers", "master", "names")),
     "docente/io/archives.py",
+    "corso/personal.py",
     "corso/controlli/*.py",
     "corso/dati/*.py",
     "corso/dati/*.csv*",
     "regressione/**/*.py",
+    "regressione/**/*.csv*",
 )
 REMARKS = re.compile(r'^ *"""(?s:.*?)"""$|^ *#.*|  # .*', re.M)
 
 
-def of(lesson: Lesson, limits: Limits, place: Path) -> str:
+def of(lesson: Lesson, limits: Limits, place: Path, identities: list[str]) -> str:
     def parts() -> Iterator[str | bytes]:
         yield from (lesson.fingerprint, repr(replace(limits, isolamento=True)), engine())
         yield from (study["basis"] for study in lesson.studies.values())
+        yield from [lesson.salt, *identities] * lesson.is_personal
         for name, path in reading.handed_in(place).items():
             size = path.stat().st_size
             yield name

@@ -14,12 +14,13 @@ from .execution.calibration import calibrate
 from .execution.diagnosis import diagnose
 from .execution.verdicts import Examination, Plan
 from .result import INTERNAL_ERROR, Graded, Outcome, Result
-from .submission import reading, repair
+from .submission import identity, reading, repair
+from .submission.identity import Signed
 from .submission.reading import Submitted, Upload
 from .submission.repair import Work
 
 # The files handed in, or the answers to put in a blank copy of the lesson.
-Place = Path | dict[str, str]
+Place = Signed | Path | dict[str, str]
 _plans: dict[tuple[str, str], Plan] = {}
 
 
@@ -44,6 +45,9 @@ def _graded(
     # Nothing is graded until the model answers have passed: a broken check would fail everyone.
     plans = [plan_of(lesson, notebook, limits, course) for notebook in lesson.notebooks]
     graded, upload = Graded(Result()), Upload()
+    place, identities = (
+        (place.folder, place.identities) if isinstance(place, Signed) else (place, [])
+    )
     try:
         if isinstance(place, Path):
             upload = reading.read(place, limits.consegna_mb)
@@ -55,6 +59,8 @@ def _graded(
         graded.result.unreadable = str(problem)
         return graded
     for work, plan in zip(works, plans, strict=True):
+        if work.notebook.seed_name:
+            identity.settle(work, lesson.salt, identities)
         _examine(Examination(lesson, work, limits, course, trace), plan, graded)
     _collect_answers(works, upload, graded.result)
     for work in works:

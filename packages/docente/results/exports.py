@@ -55,8 +55,9 @@ def write_marks(output: Path, standings: list[Standing]) -> None:
 
 def term(course: Course, standings: list[Standing]) -> Iterator[list[str]]:
     """The header, then a row for each student."""
-    lessons = list(dict.fromkeys(each.lesson.name for each in standings if each.case.handed_in))
-    weights = dict.fromkeys(lessons, 1.0)
+    held = {each.lesson.name: each.lesson for each in standings if each.case.handed_in}
+    lessons = list(held)
+    weights = {name: float(not lesson.is_exam) for name, lesson in held.items()}
     weights |= {course.lesson_names(str(name))[0]: w for name, w in course.rules.pesi.items()}
     by_student: dict[str, dict[str, Standing]] = {}
     for each in standings:

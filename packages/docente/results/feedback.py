@@ -23,9 +23,8 @@ def body(standing: Standing) -> Markup:
 
 
 def page(standing: Standing, shown: Markup, note: str = "") -> str:
-    reader = standing.case.participant.group_name or standing.name
     template = templates.get_template("feedback.html")
-    return template.render(lesson=standing.lesson, reader=reader, shown=shown, note=note)
+    return template.render(lesson=standing.lesson, reader=standing.author, shown=shown, note=note)
 
 
 def write_all(course: Course, standings: list[Standing]) -> dict[str, Markup]:

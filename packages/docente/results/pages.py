@@ -27,4 +27,5 @@ templates = Environment(
     auto_reload=False,
 )
 templates.filters |= {"number": number, "prose": instructors_prose, "line": instructors_line}
+templates.filters["code"] = lambda text: Markup(markup.code(text))
 templates.globals["code_style"] = markup.CODE_STYLE

@@ -16,6 +16,7 @@ from ..course.roster import GROUP_PREFIX, Participant, Roster
 from ..course.settings import IGNORE
 from ..grading import fingerprint
 from ..grading.result import INTERNAL_ERROR, Result, Status
+from ..grading.submission.identity import Signed
 from . import gradebook, records, score
 from .records import Record
 from .score import Case, Entry, Marks, Score
@@ -39,6 +40,10 @@ class Standing:
     @property
     def result(self) -> Result | None:
         return self.case.result
+
+    @property
+    def author(self) -> str:
+        return self.case.participant.group_name or self.name
 
     @property
     def is_graded(self) -> bool:
@@ -126,10 +131,25 @@ class Register:
     def folder(self, step: str, owner: str) -> Path:
         return self.course.folder(step, owner, self.lesson.name)
 
+    @cached_property
+    def _identities(self) -> dict[str, list[str]]:
+        """By owner, all that a student, or any member of a group, may sign with."""
+        found: dict[str, list[str]] = {}
+        owners = {student: each.owner for student, each in self.roster.by_student.items()}
+        for each in sorted(self.book.students, key=lambda student: student.id):
+            own = filter(None, [each.lms_user_id, each.email])
+            found.setdefault(owners.get(each.id, each.id), []).extend(own)
+        return found
+
+    def signed(self, owner: str) -> Signed:
+        known = self._identities.get(owner) if self.lesson.is_personal else None
+        own = [owner] * (not known or not self.roster.participants)
+        return Signed(self.folder("submitted", owner), list(dict.fromkeys([*(known or []), *own])))
+
     def fingerprint(self, owner: str) -> str:
         if owner not in self._prints:
-            place = self.folder("submitted", owner)
-            self._prints[owner] = fingerprint.of(self.lesson, self.course.limits, place)
+            work, limits = self.signed(owner), self.course.limits
+            self._prints[owner] = fingerprint.of(self.lesson, limits, work.folder, work.identities)
         return self._prints[owner]
 
     def result(self, owner: str) -> Result | None:

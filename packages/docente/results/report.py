@@ -11,7 +11,7 @@ from ..course.folder import Course
 from ..course.lesson import Exercise
 from ..io import files
 from ..io.italian import number
-from . import feedback
+from . import copies, feedback
 from .pages import templates
 from .register import Standing
 
@@ -57,6 +57,8 @@ def write(course: Course, standings: list[Standing], bodies: dict[str, Markup]) 
             if each.result and each.result.passed(name)
         ),
         topics=sorted(topics, key=lambda topic: topic.share),
+        copies=copies.find(standings),
+        published=copies.published,
         bodies=bodies,
         anchors={student: f"s{position}" for position, student in enumerate(bodies)},
     )

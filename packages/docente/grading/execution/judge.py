@@ -50,9 +50,12 @@ class Namespace(dict[str, Any]):
 
     line: Line
 
-    def __init__(self, notebook: Notebook) -> None:
+    def __init__(self, notebook: Notebook, seed: int | None) -> None:
         super().__init__(__name__="__main__")
         self.definitions = definitions(notebook)
+        if seed is not None:
+            name = notebook.seed_name
+            self.definitions = self.definitions | {name: f"{name} = {seed}"}
         given = (cell.solved for cell in notebook.cells if cell.is_code and not cell.is_check)
         self.redefined = {name for text in given for name in names.bound(text)}
 

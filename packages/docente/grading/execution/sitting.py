@@ -60,7 +60,7 @@ class Sitting:
     @contextmanager
     def seated(self) -> Iterator[None]:
         self.done: list[Step] = []
-        self.namespace, self.is_tainted = judge.Namespace(self.work.notebook), False
+        self.namespace, self.is_tainted = judge.Namespace(self.work.notebook, self.work.seed), False
         self.session = Session(self.room)
         try:
             yield

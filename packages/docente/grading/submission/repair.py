@@ -26,6 +26,8 @@ class Work:
     files: dict[str, bytes] = field(default_factory=dict)
     python: tuple[int, ...] = ()
     is_missing: bool = False
+    # Of the personal data, once it is known whose they are.
+    seed: int | None = None
 
     @property
     def texts(self) -> dict[str, str]:
