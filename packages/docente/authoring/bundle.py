@@ -4,7 +4,7 @@ from pathlib import Path
 
 from ..course.folder import PACKAGE, PACKAGED
 from ..course.lesson import Lesson
-from ..io import archives
+from ..io import archives, files
 from . import versions
 
 TOP = "corso-regressione"
@@ -23,11 +23,15 @@ def folder_of(lesson: Lesson) -> str:
 
 def bundle(lessons: list[Lesson]) -> bytes:
     # From the masters: a copy in notebooks/ may have been solved to try it out.
-    entries = {
+    contents = {
         f"{folder_of(lesson)}/{name}": data
         for lesson in lessons
         for name, data in versions.for_students(lesson).items()
     }
+    # Each bundle has its own folder, so unpacking a later one overwrites nobody's work.
+    ends = dict.fromkeys(each.name.partition("-")[0] for each in lessons[:1] + lessons[-1:])
+    folder = f"lezioni/{'-'.join(ends)}_{files.digest(contents.values())[:4]}"
+    entries = {name.replace("lezioni", folder, 1): data for name, data in contents.items()}
     entries |= {
         p.relative_to(PACKAGE.parent).as_posix(): p.read_bytes() for p in versions.kit_files()
     }

@@ -8,6 +8,7 @@ import base64
 import json
 import zlib
 from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
 
 import nbformat
 from nbgrader.utils import compute_checksum
@@ -17,11 +18,7 @@ from corso import personal
 from ..course import names
 from ..course.lesson import ILLUSTRATION, OWN_WORK, PERSONAL, Cell, Exercise, Json, Lesson, Notebook
 
-START = """\
-# Esegui questa cella per prima: prepara i controlli e le figure della lezione.
-from corso.quaderno import Lezione
-
-lezione = Lezione("{}")"""
+START = (Path(__file__).with_name("templates") / "start.txt").read_text("utf-8").strip()
 PLACEHOLDER = "> **{}** *(con un doppio clic su questa riga)*"
 LOCKED = {"deletable": False, "editable": False}
 

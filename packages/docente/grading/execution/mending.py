@@ -24,13 +24,19 @@ def mends(exam: Examination, outcomes: dict[str, Outcome], plan: Plan) -> dict[s
     for name, exercise in exam.work.notebook.exercises.items():
         lost = {c.name: outcomes[c.name] for c in exercise.checks if outcomes[c.name].failure}
         is_judged = all(c.uses_kit and c.name not in plan.beside for c in exercise.checks)
-        if is_judged and name in exam.work.answers and all(map(_is_unexplained, lost.values())):
+        is_open = is_judged and name in exam.work.answers and not _is_an_analysis(exercise)
+        if is_open and all(map(_is_unexplained, lost.values())):
             failed |= set(lost)
     if failed:
         # Whatever goes wrong in the search, the mark stands.
         with judge.desk(exam.lesson), suppress(Exception):
             return _mend(Workshop.of(exam, plan, SECONDS_A_TRY, SECONDS_A_SEARCH), failed)
     return {}
+
+
+def _is_an_analysis(exercise: Exercise) -> bool:
+    """It gives coarse results on one fixed table, which a senseless edit may fit."""
+    return any("prestando=" in check.full for check in exercise.checks)
 
 
 def _is_unexplained(outcome: Outcome) -> bool:
