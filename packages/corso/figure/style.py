@@ -1,5 +1,7 @@
 """One look for every figure, in the colours of Okabe and Ito."""
 
+import sys
+
 import matplotlib as mpl
 from cycler import cycler
 from matplotlib.colors import LinearSegmentedColormap
@@ -27,3 +29,7 @@ mpl.rcParams.update(
         "lines.markersize": 4.5,
     }
 )
+
+# In a notebook, twice the pixels at the same size: sharp on dense screens and on paper.
+if "ipykernel" in sys.modules and (shell := sys.modules["IPython"].get_ipython()):
+    shell.run_line_magic("config", "InlineBackend.figure_formats = ['retina']")
