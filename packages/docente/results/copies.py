@@ -31,7 +31,7 @@ class Measure:
     share: float
 
 
-CODE, WRONG_CODE, PROSE = Measure(6, 90, 0.8), Measure(6, 30, 1), Measure(4, 25, 0.4)
+CODE, WRONG_CODE, PROSE = Measure(6, 150, 0.85), Measure(6, 30, 1), Measure(4, 25, 0.4)
 # What more than this many versions share is the usual way to do it.
 MOST_SHARING = 12
 
