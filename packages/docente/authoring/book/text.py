@@ -10,7 +10,7 @@ from pygments.lexers import get_lexer_by_name
 from pygments.util import ClassNotFound
 
 from .formulas import formula
-from .page import parse, substitute
+from .page import element, parse, substitute
 
 # Code and escaped dollars are matched only to be stepped over.
 MATH = re.compile(
@@ -19,7 +19,7 @@ MATH = re.compile(
     r"|\\begin\{(?P<name>[a-zA-Z]+\*?)\}.+?\\end\{(?P=name)\})",
     re.S,
 )
-SET_ASIDE = re.compile("\ue000(\\d+)\ue001")
+SET_ASIDE = re.compile("\ue000(\\d+)\ue001([.,;:?!]?)")
 
 
 def highlighted(source: str, language: str, _: str = "") -> str:
@@ -46,10 +46,13 @@ def prose(source: str) -> BeautifulSoup:
 
     def put_back(match: re.Match[str], around: Tag) -> list[Tag | str]:
         tex = formulas[int(match[1])]
-        return [tex if around.name in ("code", "pre", "script", "style") else formula(tex)]
+        if around.name in ("code", "pre", "script", "style"):
+            return [tex, match[2]]
+        # A line must not break between a formula and its full stop.
+        return [element("span", formula(tex), match[2], class_="unita")]
 
     tree = parse(_markdown.render(MATH.sub(set_aside, source)))
     substitute(tree, SET_ASIDE, put_back)
     for picture in tree.select("img[alt]"):
-        picture["alt"] = SET_ASIDE.sub(lambda m: formulas[int(m[1])], str(picture["alt"]))
+        picture["alt"] = SET_ASIDE.sub(lambda m: formulas[int(m[1])] + m[2], str(picture["alt"]))
     return tree

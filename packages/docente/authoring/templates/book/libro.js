@@ -76,7 +76,7 @@ document.getElementById("soluzioni")?.addEventListener("change", (event) => {
 
 window.MathJax = {
   options: { ignoreHtmlClass: "senza-formule", processHtmlClass: "math", enableMenu: false },
-  svg: { fontCache: "global" },
+  svg: { fontCache: "global", mtextInheritFont: true },
   startup: {
     // Formulas move the text. Whoever comes back to a page keeps the place they had.
     async pageReady() {
