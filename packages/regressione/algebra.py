@@ -4,18 +4,23 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy import linalg, sparse
+from scipy import linalg
 from scipy.linalg import lapack
 
 Matrix = Any  # a dense array or a sparse CSR array
 CACHED_VALUES = 2**16
+LARGEST_UNTHREADED = 32
 # Past this condition number of the Gram matrix, its Cholesky factor has too few digits.
 WORST_CONDITION = 1e8
 
 
-def row_blocks(X: Matrix) -> list[slice]:
+def is_dense(X: Matrix) -> bool:
+    return isinstance(X, np.ndarray)
+
+
+def row_blocks(X: Matrix, least: int = 1024) -> list[slice]:
     """Runs of rows small enough to stay in the processor's cache."""
-    size = X.shape[0] if sparse.issparse(X) else max(CACHED_VALUES // (X.shape[1] + 2), 1024)
+    size = max(CACHED_VALUES // (X.shape[1] + 2), least) if is_dense(X) else X.shape[0]
     return [slice(start, start + size) for start in range(0, X.shape[0], max(size, 1))]
 
 
@@ -28,7 +33,9 @@ def product(X: Matrix, w: np.ndarray) -> np.ndarray:
 
 def transposed_product(X: Matrix, r: np.ndarray) -> np.ndarray:
     """[1, X]ᵀ r."""
-    return np.concatenate([r.sum(axis=0, keepdims=True), X.T @ r])
+    result = np.empty((X.shape[1] + 1, *r.shape[1:]))
+    result[0], result[1:] = np.add.reduce(r), X.T @ r
+    return result
 
 
 def gram(X: Matrix, weights: np.ndarray | None = None) -> np.ndarray:
@@ -38,7 +45,7 @@ def gram(X: Matrix, weights: np.ndarray | None = None) -> np.ndarray:
     result[:, 0] = result[0]
     if weights is None:
         result[1:, 1:] = X.T @ X
-    elif sparse.issparse(X):
+    elif not is_dense(X):
         scaled = X.copy()
         scaled.data *= np.repeat(weights, np.diff(X.indptr))
         result[1:, 1:] = (X.T @ scaled).toarray()
@@ -49,6 +56,29 @@ def gram(X: Matrix, weights: np.ndarray | None = None) -> np.ndarray:
     return result
 
 
+def rough_gram(X: np.ndarray, y: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
+    """[1, X, y]ᵀ diag(weights) [1, X, y] in single precision: seven digits, in half the time."""
+    result = np.zeros((X.shape[1] + 2,) * 2)
+    for rows in row_blocks(X, least=2048):
+        block = np.empty((len(y[rows]), len(result)), np.float32)
+        block[:, 0], block[:, 1:-1], block[:, -1] = 1, X[rows], y[rows]
+        if weights is not None:
+            block *= np.sqrt(weights[rows, None]).astype(np.float32)
+        result += block.T @ block
+    return result
+
+
+def _upper_factor(matrix: np.ndarray) -> np.ndarray | None:
+    """SciPy is quicker to call, but on a larger matrix its threads would fight with NumPy's."""
+    if len(matrix) <= LARGEST_UNTHREADED:
+        factor, failed = lapack.dpotrf(matrix.T)
+        return None if failed else factor
+    try:
+        return np.linalg.cholesky(matrix).T
+    except np.linalg.LinAlgError:
+        return None
+
+
 class Cholesky:
     """Solves with a symmetric matrix scaled to a unit diagonal, so units do not matter."""
 
@@ -57,16 +87,22 @@ class Cholesky:
         self.scale = 1 / np.sqrt(np.where(diagonal > 0, diagonal, 1))
         self.scaled = matrix * self.scale * self.scale[:, None]
         self.scaled.flat[:: len(matrix) + 1] += jitter
-        try:
-            self.factor: np.ndarray | None = np.linalg.cholesky(self.scaled).T
-        except np.linalg.LinAlgError:
-            self.factor = None
+        self.factor = _upper_factor(self.scaled)
 
     def condition(self) -> float:
         if self.factor is None:
             return np.inf
-        reciprocal = lapack.dpocon(self.factor, np.abs(self.scaled).sum(axis=0).max())[0]
+        reciprocal = lapack.dpocon(self.factor, lapack.dlange("1", self.scaled.T))[0]
         return 1 / reciprocal if reciprocal > 0 else np.inf
+
+    def inverse_norm(self) -> float:
+        """By inverse iteration. LAPACK's estimate can be a thousand times too small."""
+        if self.factor is None:
+            return np.inf
+        v = np.sin(np.arange(1, len(self.scale) + 1) ** 2)
+        for _ in range(3):
+            v = lapack.dpotrs(self.factor, v / np.linalg.norm(v))[0]
+        return float(np.linalg.norm(v))
 
     def solve(self, b: np.ndarray) -> np.ndarray:
         return self.scale * lapack.dpotrs(self.factor, self.scale * b)[0]
@@ -110,7 +146,7 @@ class Basis:
 
 
 def ridge_matrix(columns: int, strength: float) -> np.ndarray:
-    return np.diag(np.r_[0.0, np.full(columns, float(strength))])
+    return np.diag([0.0] + [float(strength)] * columns)
 
 
 def standard_errors(X: np.ndarray, weights: np.ndarray, ridge: float) -> np.ndarray:

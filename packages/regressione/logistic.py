@@ -2,6 +2,7 @@
 
 import warnings
 from dataclasses import replace
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -89,9 +90,6 @@ class RegressioneLogistica(LogisticClassifier):
         if weights is not None:
             X, y, weights = X[weights > 0], y[weights > 0], weights[weights > 0]
         self.classes_, codes = validation.class_codes(y, len(X))
-        with np.errstate(all="ignore"):
-            if not np.isfinite(X @ np.ones(X.shape[1])).all():
-                validation.require_finite(X, "X")
         penalty = algebra.ridge_matrix(X.shape[1], self.penalita)
         loss = Loss(X, codes, len(self.classes_), penalty, weights)
         if solution := self._from_sample(loss):
@@ -105,6 +103,9 @@ class RegressioneLogistica(LogisticClassifier):
         size = max(SMALLEST_SAMPLE, SAMPLE_ROWS_PER_WEIGHT * loss.shape[0])
         if len(loss.X) < 3 * size:
             return None
+        with np.errstate(all="ignore"):
+            if not np.isfinite(loss.X @ np.ones(loss.X.shape[1])).all():
+                return None
         rows = np.random.default_rng(0).integers(len(loss.X), size=size)
         weights = np.ones(size) if loss.weights is None else loss.weights[rows]
         weights *= loss.mass / weights.sum()
@@ -121,6 +122,7 @@ class RegressioneLogistica(LogisticClassifier):
         if (solve := _first_hessian(loss)) is not None:
             solution = minimise(loss, self.tol, self.max_iter, solve=solve)
             return solution, is_separated(loss, solution)
+        validation.require_finite(loss.X, "X")
         basis = algebra.Basis.of(loss.X, loss.weights, self.penalita)
         penalty = np.pad(self.penalita * basis.transform.T @ basis.transform, (1, 0))
         loss = replace(loss, X=basis.columns(loss.X), penalty=penalty)
@@ -149,4 +151,4 @@ def _first_hessian(loss: Loss) -> Solve | None:
         factor = algebra.Cholesky(curvature * algebra.gram(loss.X, loss.weights) + loss.penalty)
     if factor.condition() > algebra.WORST_CONDITION:
         return None
-    return lambda g: np.apply_along_axis(factor.solve, 0, g) if g.ndim > 1 else factor.solve(g)
+    return factor.solve if loss.classes == 2 else partial(np.apply_along_axis, factor.solve, 0)

@@ -8,14 +8,14 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 
 import numpy as np
-from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, cg
 from scipy.special import expit, softmax
 
-from .algebra import Cholesky, Matrix, gram, product, row_blocks, transposed_product
+from .algebra import Cholesky, Matrix, gram, is_dense, product, row_blocks, transposed_product
 
 Solve = Callable[[np.ndarray], np.ndarray]
 LARGEST_FACTORISED = 1800
@@ -23,7 +23,7 @@ LARGEST_FACTORISED = 1800
 NEGLIGIBLE_CURVATURE = 1e-6
 
 
-@dataclass
+@dataclass(frozen=True)
 class Loss:
     X: Matrix
     codes: np.ndarray
@@ -42,29 +42,39 @@ class Loss:
     def mass(self) -> float:
         return len(self.codes) if self.weights is None else self.weights.sum()
 
-    @property
+    @cached_property
     def separation_floor(self) -> float:
         """A loss this small means that every row is on its own side; 0 if a penalty forbids it."""
         if abs(self.penalty).sum() > 0:
             return 0.0
         return 1e-4 * (1 if self.weights is None else self.weights.min())
 
-    @property
+    @cached_property
     def factorisable(self) -> bool:
         largest = LARGEST_FACTORISED // (8 if self.is_rough else 1)
-        return not sparse.issparse(self.X) or math.prod(self.shape) <= largest
+        return is_dense(self.X) or math.prod(self.shape) <= largest
+
+    @cached_property
+    def _blocks(self) -> list[tuple[Matrix, np.ndarray, np.ndarray | None]]:
+        """The rows, classes and weights of each run. Two classes are given as signs, 1 − 2y."""
+        labels = 1.0 - 2.0 * self.codes if self.classes == 2 else self.codes
+        blocks = row_blocks(self.X)
+        if len(blocks) == 1:
+            return [(self.X, labels, self.weights)]
+        return [
+            (self.X[rows], labels[rows], None if self.weights is None else self.weights[rows])
+            for rows in blocks
+        ]
 
     def value_and_gradient(self, w: np.ndarray) -> tuple[float, np.ndarray]:
-        gradient = self.penalty @ w
+        gradient = self.penalty.dot(w)
         value = np.vdot(w, gradient) / 2
         terms = _binary_terms if self.classes == 2 else _softmax_terms
-        blocks = row_blocks(self.X)
-        for rows in blocks:
-            X = self.X[rows] if len(blocks) > 1 else self.X
-            losses, errors = terms(product(X, w), self.codes[rows])
-            if self.weights is not None:
-                losses *= self.weights[rows]
-                errors = (errors.T * self.weights[rows]).T
+        for X, labels, weights in self._blocks:
+            losses, errors = terms(product(X, w), labels)
+            if weights is not None:
+                losses *= weights
+                errors = (errors.T * weights).T
             value += losses.sum()
             gradient += transposed_product(X, errors)
         return value, gradient
@@ -124,12 +134,11 @@ class Loss:
         return lambda g: cg(hessian, g.ravel(), **goal)[0].reshape(g.shape)
 
 
-def _binary_terms(scores: np.ndarray, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _binary_terms(scores: np.ndarray, sign: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each row's loss and π − y, exact in the tails too."""
-    sign = 1.0 - 2.0 * codes
     against = sign * scores
-    odds = np.exp(np.minimum(against, 500))
-    return np.maximum(np.log1p(odds), against), sign * odds / (1 + odds)
+    odds = np.exp(np.minimum(against, 500.0))
+    return np.maximum(np.log1p(odds), against), sign * odds / (1.0 + odds)
 
 
 def _softmax_terms(scores: np.ndarray, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

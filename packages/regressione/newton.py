@@ -7,11 +7,14 @@ dear part, so a factorised H is kept, with BFGS corrections, while it converges 
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.linalg.blas import daxpy, ddot
 
 from .loss import Loss, Solve
 
 # An old Hessian is dropped when a step leaves more than this share of the Newton decrement.
 SLOW_PROGRESS = 0.1
+# A step, the change of gradient that it caused, and their product.
+Move = tuple[np.ndarray, np.ndarray, float]
 
 
 @dataclass
@@ -35,20 +38,24 @@ def minimise(
     target = tol**2 * loss.mass
     floor = loss.separation_floor
     decrement = np.inf
+    moves: list[Move] = []
     for iteration in range(1, max(max_iter, 1) + 1):
+        enough = SLOW_PROGRESS * decrement
         if solve is not None:
+            step = -_corrected(solve, moves, gradient)
+            decrement = -np.vdot(gradient, step)
+        if solve is None or not 0 <= decrement <= enough:
+            solve, moves = loss.inverse_hessian(w), []
             step = -solve(gradient)
-            if not 0 <= -np.vdot(gradient, step) <= SLOW_PROGRESS * decrement:
-                solve = None
-        if solve is None:
-            solve = loss.inverse_hessian(w)
-            step = -solve(gradient)
-        decrement = -np.vdot(gradient, step)
+            decrement = -np.vdot(gradient, step)
         if decrement <= target or value < floor:
             return Solution(w + step, iteration, True, step)
         step, value, new_gradient = _descend(loss, w, step, value)
-        solve = _corrected(solve, step, new_gradient - gradient) if loss.factorisable else None
-        w, gradient = w + step, new_gradient
+        w, change, gradient = w + step, new_gradient - gradient, new_gradient
+        if loss.factorisable and (curvature := float(np.vdot(step, change))) > 0:
+            moves.append((step.ravel(), change.ravel(), curvature))
+        else:
+            solve = None
     return Solution(w, iteration, False, step)
 
 
@@ -66,15 +73,13 @@ def _descend(
     return step, new_value, gradient
 
 
-def _corrected(solve: Solve, step: np.ndarray, change: np.ndarray) -> Solve | None:
-    """The BFGS update of H⁻¹ for a step and the change of gradient that it caused."""
-    curvature = np.vdot(step, change)
-    if curvature <= 0:
-        return None
-
-    def updated(g: np.ndarray) -> np.ndarray:
-        along = np.vdot(step, g) / curvature
-        rest = solve(g - along * change)
-        return rest + (along - np.vdot(change, rest) / curvature) * step
-
-    return updated
+def _corrected(solve: Solve, moves: list[Move], gradient: np.ndarray) -> np.ndarray:
+    """H⁻¹g after a BFGS update for each move. On short vectors BLAS is far quicker than NumPy."""
+    g, alongs = gradient.flatten(), []
+    for step, change, curvature in reversed(moves):
+        alongs.append(ddot(step, g) / curvature)
+        g = daxpy(change, g, len(g), -alongs[-1])
+    g = solve(g.reshape(gradient.shape)).ravel()
+    for step, change, curvature in moves:
+        g = daxpy(step, g, len(g), alongs.pop() - ddot(change, g) / curvature)
+    return g.reshape(gradient.shape)

@@ -22,10 +22,12 @@ def require_penalty(value: float, name: str = "penalita") -> None:
 
 def training_matrix(model: Any, X: ArrayLike) -> np.ndarray:
     """NaN is left to the caller, who sees it in a sum that it needs anyway."""
-    ready = type(X) is np.ndarray and X.dtype == np.float64 and X.ndim == 2 and X.size > 0
-    return validate_data(
-        model, X, skip_check_array=ready, dtype=np.float64, ensure_all_finite=False
-    )
+    if type(X) is np.ndarray and X.dtype == np.float64 and X.ndim == 2 and X.size > 0:
+        # All that `validate_data` would do, at a cost that shows on a small fit.
+        vars(model).pop("feature_names_in_", None)
+        model.n_features_in_ = X.shape[1]
+        return X
+    return validate_data(model, X, dtype=np.float64, ensure_all_finite=False)
 
 
 def prediction_matrix(model: Any, X: ArrayLike) -> np.ndarray:
@@ -46,7 +48,10 @@ def response(y: ArrayLike, rows: int) -> np.ndarray:
 
 def class_codes(y: ArrayLike, rows: int) -> tuple[np.ndarray, np.ndarray]:
     """The sorted labels, and each row's position among them."""
-    codes, labels = pd.factorize(response(y, rows), sort=True)
+    values = response(y, rows)
+    if values.dtype.kind in "biu" and values.min() == 0 and values.max() == 1:
+        return np.array([0, 1], values.dtype), values.astype(np.intp)
+    codes, labels = pd.factorize(values, sort=True)
     if codes.min() < 0 or (labels.dtype.kind == "f" and np.isinf(labels).any()):
         raise ValueError("y contiene valori mancanti (NaN) o infiniti.")
     if labels.dtype.kind not in "biu":
