@@ -1,4 +1,9 @@
-"""Least squares and ridge."""
+"""Least squares and ridge, by the quickest of three ways that keeps the digits.
+
+On many columns the normal equations are formed in single precision, and their solution is refined
+against the data in double. Otherwise, or if that fails, they are formed in double precision. Data
+too ill-conditioned for either goes through QR.
+"""
 
 from typing import Self
 
@@ -8,8 +13,17 @@ from sklearn.base import BaseEstimator, RegressorMixin
 
 from . import algebra, validation
 
-# Below this condition number the normal equations already give 11 digits.
-NO_REFINEMENT = 1e4
+# The normal equations' relative error is about this rounding, times their condition number.
+SINGLE, DOUBLE = 1e-7, 1e-16
+# Below this error they need no refinement, and past the next dependent columns could hide in it.
+NO_REFINEMENT, WORST_ROUGH_ERROR = 1e-12, 1e-3
+ACCURACY, MOST_REFINEMENTS = 1e-11, 4
+# From this many columns on, single precision saves more than a refinement costs.
+MANY_COLUMNS = 100
+
+
+def _moments(X: np.ndarray, y: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
+    return algebra.transposed_product(X, y if weights is None else weights * y)
 
 
 class RegressioneLineare(RegressorMixin, BaseEstimator):
@@ -29,24 +43,53 @@ class RegressioneLineare(RegressorMixin, BaseEstimator):
         y = validation.response(y, len(X)).astype(float, copy=False)
         validation.require_finite(y, "y")
         weights = validation.row_weights(sample_weight, len(X))
-        penalty = algebra.ridge_matrix(X.shape[1], self.penalita)
+        mean = y.sum() / len(y) if weights is None else np.average(y, weights=weights)
+        y, w = y - mean, None
+        self.rank_ = X.shape[1]
         with np.errstate(all="ignore"):
-            normal = algebra.Cholesky(algebra.gram(X, weights) + penalty)
-        condition = normal.condition()
-
-        def correction(residuals: np.ndarray, w: np.ndarray) -> np.ndarray:
-            weighted = residuals if weights is None else weights * residuals
-            return algebra.transposed_product(X, weighted) - penalty @ w
-
-        if condition < algebra.WORST_CONDITION:
-            self.rank_ = X.shape[1]
-            w = normal.solve(correction(y, np.zeros(len(penalty))))
-            if condition > NO_REFINEMENT:
-                w += normal.solve(correction(y - algebra.product(X, w), w))
-        else:
+            if X.shape[1] >= MANY_COLUMNS:
+                w = self._fit_normally(X, y, weights, is_rough=True)
+            if w is None:
+                w = self._fit_normally(X, y, weights, is_rough=False)
+        if w is None:
             w = self._fit_carefully(X, y, weights)
-        self.intercept_, self.coef_ = float(w[0]), w[1:]
+        self.intercept_, self.coef_ = float(w[0] + mean), w[1:]
         return self
+
+    def _fit_normally(
+        self, X: np.ndarray, y: np.ndarray, weights: np.ndarray | None, is_rough: bool
+    ) -> np.ndarray | None:
+        """The solution of the normal equations, or None if it cannot be trusted."""
+        if is_rough:
+            both = algebra.rough_gram(X, y, weights)
+            gram, right = both[:-1, :-1], both[-1, :-1]
+        else:
+            gram, right = algebra.gram(X, weights), _moments(X, y, weights)
+        penalty = algebra.ridge_matrix(X.shape[1], self.penalita)
+        normal = algebra.Cholesky(gram + penalty)
+        if is_rough:
+            error, limit = SINGLE * normal.inverse_norm(), WORST_ROUGH_ERROR
+        else:
+            error, limit = DOUBLE * normal.condition(), DOUBLE * algebra.WORST_CONDITION
+        if not error < limit:
+            return None
+        w = normal.solve(right)
+        if error <= NO_REFINEMENT:
+            return w
+        last = 1.0
+        for _ in range(MOST_REFINEMENTS):
+            gradient = penalty @ w
+            for rows in algebra.row_blocks(X):
+                errors = algebra.product(X[rows], w) - y[rows]
+                gradient += _moments(X[rows], errors, None if weights is None else weights[rows])
+            step = normal.solve(gradient)
+            w -= step
+            size = np.abs(step / normal.scale).max() / np.abs(w / normal.scale).max()
+            # The steps shrink geometrically: this is about the size of the next.
+            if size * max(size / last, error) <= ACCURACY:
+                return w
+            last = size
+        return None
 
     def _fit_carefully(
         self, X: np.ndarray, y: np.ndarray, weights: np.ndarray | None
@@ -57,11 +100,7 @@ class RegressioneLineare(RegressorMixin, BaseEstimator):
         self.rank_ = Z.shape[1]
         normal = algebra.gram(Z, weights)
         normal[1:, 1:] += self.penalita * basis.transform.T @ basis.transform
-        mean = np.average(y, weights=weights)
-        centred = y - mean if weights is None else weights * (y - mean)
-        w = algebra.Cholesky(normal).solve(algebra.transposed_product(Z, centred))
-        w[0] += mean
-        return basis.original(w)
+        return basis.original(algebra.Cholesky(normal).solve(_moments(Z, y, weights)))
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         """Un valore previsto per ogni riga di X."""
