@@ -61,7 +61,7 @@ class Pool:
         self.strangers = set(multiprocessing.active_children())
         context = multiprocessing.get_context("spawn")
         lifeline, self.holder = context.Pipe(duplex=False)
-        modules = _modules({lesson for lesson, _ in jobs})
+        modules = _modules({lesson for lesson, _ in jobs}, len(jobs) > 10 * self.workers)
         self.executor = ProcessPoolExecutor(self.workers, context, _prepare, (lifeline, *modules))
         # Otherwise every worker would import the script that started the run, nbgrader's too.
         script, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
@@ -94,10 +94,14 @@ class Pool:
             self.running[self.executor.submit(_do, self.task, *job, *self.settings)] = position
 
 
-def _modules(lessons: set[Lesson]) -> tuple[list[str], list[str]]:
-    """What the students' processes will import, and what the judge will."""
+def _modules(lessons: set[Lesson], is_a_class: bool) -> tuple[list[str], list[str]]:
+    """What the students' processes will import, and what the judge will.
+
+    In a whole class, somebody uses each library that the lesson has shown.
+    """
     cells = [cell for each in lessons for notebook in each.notebooks for cell in notebook.cells]
-    given = "\n".join(c.solved for c in cells if c.is_setup or (c.is_answer and c.is_code))
+    code = [cell for cell in cells if cell.is_code and not cell.is_check]
+    given = "\n".join(c.solved for c in code if is_a_class or c.is_setup or c.is_answer)
     public = {name for name in IMPORTED.findall(given) if not name.startswith(PRIVATE)}
     checks = "\n".join(cell.full for cell in cells if cell.is_check)
     return sorted(public), [name for name in PRIVATE if name in IMPORTED.findall(checks)]
