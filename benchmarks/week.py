@@ -21,8 +21,12 @@ COMMANDS = [
     "importa 04 consegne.zip --foglio foglio.csv",
     "correggi 04",
     "correggi 04",
+    "valuta 04 -o valuta.html",
+    "decidi 04 studente07@ --voto 20",
+    "reclamo 04 studente08@",
     "voti 04 --foglio foglio.csv --solo-automatici -o voti.csv",
     "voti -o tabella.csv",
+    "voti --finale -o finale.csv",
 ]
 ONCE = [
     "--help",
@@ -31,6 +35,8 @@ ONCE = [
     f"verifica solutions/{demo.LESSON}/{demo.LESSON}.ipynb",
     "dispensa -o dispensa.zip",
     "libro -o libro",
+    "aggiorna",
+    "esame giugno",
     "demo",
 ]
 

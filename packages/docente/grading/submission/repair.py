@@ -101,7 +101,24 @@ def repair(notebook: Notebook, cells: list[Submitted]) -> Work:
     by_hand, work.notes = written.collect(notebook, matches)
     for name, found in by_hand.items():
         work.answers[name] = found + [c for c in work.answers.get(name, []) if c not in found]
+    if absent := _never_had(work, matches):
+        work.doubts.append(
+            f"Nel notebook non c'è traccia di {quoted(absent)}: "
+            "forse è di un'edizione precedente della lezione."
+        )
     return work
+
+
+def _never_had(work: Work, matches: list[Match]) -> list[str]:
+    """Exercises gone with all their checks, from a notebook that has kept those of the others."""
+    seen, exercises = {each.origin for each in matches}, work.notebook.exercises
+    absent = [
+        name
+        for name, each in exercises.items()
+        if each.checks and name not in work.answers and seen.isdisjoint([each.cell, *each.checks])
+    ]
+    kept = sum(not seen.isdisjoint(each.checks) for each in exercises.values())
+    return absent if kept > len(absent) else []
 
 
 def _repairs(notebook: Notebook, matches: list[Match]) -> list[str]:
