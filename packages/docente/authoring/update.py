@@ -65,13 +65,9 @@ def update(course: Course) -> Updated:
         new, old, own = _digests(folder), installed.get(name), _digests(target)
         if old is not None and not own:
             continue
-        if _notebooks(new).items() <= own.items() and all(
-            own.get(n, new[n]) == new[n] for n in new
-        ):
+        if _is_current(own, new):
             _install(course, folder, set(new) - set(own), set())
-        elif own and (
-            old is None or any(own.get(n) != old.get(n) for n in {*old, *own.keys() & new})
-        ):
+        elif own and _is_edited(own, old, new):
             done.left[name] = "l'hai modificata"
             continue
         elif own and (name in marked or course.students(name)):
@@ -82,14 +78,29 @@ def update(course: Course) -> Updated:
             (done.replaced if own else done.added).append(name)
         installed[name] = new
         files.write_json(listing, installed)
+    if not _renew_guide(course, installed):
+        done.left[GUIDE] = "l'hai modificata"
+    files.write_json(listing, installed)
+    return done
+
+
+def _is_current(own: Digests, new: Digests) -> bool:
+    """At most it lacks some file that is not a notebook."""
+    return all(own.get(n, "" if n.endswith(".ipynb") else new[n]) == new[n] for n in new)
+
+
+def _is_edited(own: Digests, old: Digests | None, new: Digests) -> bool:
+    """Files of the instructor's own do not count, unless the release would overwrite them."""
+    return old is None or any(own.get(n) != old.get(n) for n in {*old, *own.keys() & new})
+
+
+def _renew_guide(course: Course, installed: dict[str, Digests]) -> bool:
+    """Whether it is now the release's."""
     guide, shipped = course.root / GUIDE, PACKAGED / "docs/docenti.md"
     if not guide.exists() or {GUIDE: _digest(guide)} == installed.get(GUIDE):
         files.write(guide, shipped.read_bytes())
         installed[GUIDE] = {GUIDE: _digest(guide)}
-    elif _digest(guide) != _digest(shipped):
-        done.left[GUIDE] = "l'hai modificata"
-    files.write_json(listing, installed)
-    return done
+    return _digest(guide) == _digest(shipped)
 
 
 def _install(course: Course, folder: Path, wanted: set[str], dropped: set[str]) -> None:
@@ -100,14 +111,11 @@ def _install(course: Course, folder: Path, wanted: set[str], dropped: set[str]) 
         (target / name).unlink()
     # The release's solved notebooks spare this course from running them again.
     solved = PACKAGED / "solutions" / folder.name
-    if generate.is_stale(course, course.lesson(folder.name)):
+    is_new = not course.folder("solution", folder.name).exists()
+    if is_new or generate.is_stale(course, course.lesson(folder.name)):
         generate.write_solved(
             course, folder.name, {n: (solved / n).read_bytes() for n in _digests(solved)}
         )
-
-
-def _notebooks(digests: Digests) -> Digests:
-    return {name: digest for name, digest in digests.items() if name.endswith(".ipynb")}
 
 
 def _digests(folder: Path) -> Digests:
