@@ -14,6 +14,11 @@ def instructors_prose(text: str) -> Markup:
     return Markup(markup.prose(text, links=True))
 
 
+@lru_cache(maxsize=1024)
+def instructors_code(text: str) -> Markup:
+    return Markup(markup.code(text))
+
+
 def instructors_line(text: str) -> Markup:
     return Markup(instructors_prose(text).strip().removeprefix("<p>").removesuffix("</p>"))
 
@@ -27,5 +32,5 @@ templates = Environment(
     auto_reload=False,
 )
 templates.filters |= {"number": number, "prose": instructors_prose, "line": instructors_line}
-templates.filters["code"] = lambda text: Markup(markup.code(text))
+templates.filters["code"] = instructors_code
 templates.globals["code_style"] = markup.CODE_STYLE
