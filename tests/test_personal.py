@@ -56,6 +56,7 @@ def test_numbers_pass_only_for_whom_they_were_computed(course):
             gradebook.record_student(
                 book, name, name, email=f"{name}@example.org", lms_user_id=f"00{number}"
             )
+        book.db.commit()
     group = "moodle-gruppo-7"
     roster = Roster.load(course.root, EXAM)
     for name in "abcdefgh":
