@@ -99,7 +99,7 @@ def run(folder, *command, succeeds=True, wrapper=(), **environment):
 def docente(course, *arguments, succeeds=True):
     """The command in this process, which spares its start-up."""
     said = io.StringIO()
-    with chdir(course.root), redirect_stdout(said):
+    with chdir(course.root if isinstance(course, Course) else course), redirect_stdout(said):
         try:
             cli.main(list(map(str, arguments)))
         except SystemExit as stop:
@@ -186,8 +186,8 @@ def configure(course, line):
 
 
 @contextmanager
-def editing_master(course):
-    path = path_of(course, "source", NAME)
+def editing_master(course, lesson=NAME):
+    path = path_of(course, "source", lesson)
     master = json.loads(path.read_text())
     for cell in master["cells"]:
         cell["source"] = source(cell)

@@ -3,7 +3,9 @@
 import numpy as np
 import pandas as pd
 import pytest
-from support import run
+from joblib import parallel_config
+from numpy.testing import assert_allclose
+from support import docente
 
 from corso import dati
 from docente import UserError
@@ -20,15 +22,39 @@ def own_table():
     return table.assign(esito=np.where(y, "sì", "no"))
 
 
-def test_the_shipped_table_is_what_the_command_computes():
-    fresh = experiment.cross_validate({"breast-w": dati.carica("breast-w")}, seed=0)
-    shipped = dati.esperimento().set_index(["dati", "modello"]).loc[fresh.index, fresh.columns]
-    pd.testing.assert_frame_equal(fresh, shipped, atol=1e-5, check_names=False)
+@pytest.fixture
+def only_folds(monkeypatch):
+    """Every fold tunes every model, so a test runs those that it needs."""
+
+    def keep(choose):
+        every = experiment.folds
+        monkeypatch.setattr(experiment, "folds", lambda y, seed: choose(every(y, seed)))
+
+    return keep
 
 
-def test_the_best_variant_is_within_a_point_of_boosting():
-    table = dati.esperimento().pivot(index="dati", columns="modello", values="accuratezza").dropna()
-    gaps = table["Gradient boosting"] - table.filter(like="VWLR").max(axis=1)
+def test_the_shipped_table_is_what_the_command_computes(only_folds):
+    only_folds(lambda folds: folds[:3])
+    with parallel_config("sequential"):
+        fresh = experiment.cross_validate({"breast-w": dati.carica("breast-w")}, seed=0)
+    fresh, shipped = fresh.filter(like="parte_"), dati.esperimento().set_index(["dati", "modello"])
+    pd.testing.assert_frame_equal(fresh, shipped.loc[fresh.index, fresh.columns], atol=1e-5)
+    parts = shipped.filter(like="parte_")
+    assert_allclose(shipped.accuratezza, parts.mean(axis=1), atol=1e-5)
+    assert_allclose(shipped.errore_standard, experiment.standard_error(parts), atol=1e-5)
+
+
+@pytest.mark.parametrize(("rows", "repeats"), [(80, 3), (1000, 1)])
+def test_each_row_is_tested_once_a_repeat(rows, repeats):
+    folds = experiment.folds(np.arange(rows) % 2, seed=0)
+    assert len(folds) == 10 * repeats
+    assert set(np.bincount(np.concatenate([test for _, test in folds]))) == {repeats}
+    assert all(sorted([*train, *test]) == list(range(rows)) for train, test in folds)
+
+
+def test_the_automatic_variant_is_within_a_point_of_boosting():
+    table = dati.esperimento().pivot(index="dati", columns="modello", values="accuratezza")
+    gaps = (table["Gradient boosting"] - table["VWLR automatica"]).dropna()
     assert len(gaps) == 7 and gaps.max() <= 0.01
 
 
@@ -67,9 +93,12 @@ def test_a_bad_file_is_told_why(tmp_path, change, message):
         dataset.load(tmp_path / "miei.csv", None)
 
 
-def test_the_command_on_ones_own_file(tmp_path):
+@pytest.mark.filterwarnings("error")
+def test_the_command_on_ones_own_file(tmp_path, only_folds, capfd):
+    only_folds(lambda folds: folds[:4])
     own_table().to_csv(tmp_path / "miei.csv", index=False, sep=";", decimal=",")
-    run(tmp_path, "docente", "esperimento", "--dati", "miei.csv", "--seme", "3", "-o", "fuori.csv")
+    docente(tmp_path, "esperimento", "--dati", "miei.csv", "--seme", "3", "-o", "fuori.csv")
+    assert "Warning:" not in capfd.readouterr().err
     table = pd.read_csv(tmp_path / "fuori.csv")
     assert list(table.modello[:3]) == ["LR", "VWLR", "DCLR"] and set(table.dati) == {"miei"}
     assert table.accuratezza.between(0.5, 1).all()
@@ -84,10 +113,12 @@ def test_the_row_numbers_of_to_csv_are_not_data(tmp_path, gaps):
     pd.testing.assert_frame_equal(x.assign(esito=y), table, check_dtype=False)
 
 
-def test_a_nearly_empty_column_is_no_obstacle():
+def test_a_nearly_empty_column_is_no_obstacle(only_folds):
+    only_folds(lambda folds: sorted(folds[:10], key=lambda fold: 7 in fold[0])[:2])
     table = own_table().assign(rara=np.nan, nota=None)
     table.loc[7, ["rara", "nota"]] = 1.5, "unica"
-    found = experiment.cross_validate({"miei": (table.drop(columns="esito"), table.esito)}, seed=0)
+    with parallel_config("sequential"):
+        found = experiment.cross_validate({"miei": (table.drop(columns="esito"), table.esito)}, 0)
     assert found.accuratezza.between(0.5, 1).all()
 
 
@@ -97,4 +128,4 @@ def test_numbers_beside_pd_na_stay_numbers(model):
     objects = table[["età"]].astype(object).where(table[["età"]].notna(), pd.NA)
     expected = model.fit(table[["età"]], table.esito).predict_proba(table[["età"]] + 1)
     found = model.fit(objects, table.esito).predict_proba(objects + 1)
-    np.testing.assert_allclose(found, expected)
+    assert_allclose(found, expected)
