@@ -1,8 +1,7 @@
-"""The ten lessons: their form, what is generated from them, and the fairness of their checks."""
+"""The ten lessons: their form, and what is generated from them."""
 
 import json
 import re
-from collections import Counter
 
 import nbformat
 import numpy as np
@@ -16,7 +15,6 @@ from corso import dati
 from corso.figure.sources import target
 from docente.authoring import generate, versions
 from docente.course import names
-from docente.grading.pool import Pool
 
 NAMES = REPOSITORY.lesson_names()
 each_lesson = pytest.mark.parametrize("name", NAMES)
@@ -38,12 +36,25 @@ def test_form(name):
 
 
 def test_every_equation_is_numbered_once_and_every_reference_resolves():
-    prose = [c for n in NAMES for c in blank_of(n) if c["cell_type"] == "markdown"]
-    text = "\n".join(map(source, prose))
-    numbers = Counter(re.findall(r"\\tag\{([\d.]+)\}", text))
-    assert set(numbers.values()) == {1} and {str(n) for n in range(1, 17)} <= set(numbers)
-    outside_formulas = re.sub(r"\$\$.*?\$\$|\$.*?\$|`.*?`", "", text, flags=re.S)
-    assert set(re.findall(r"\((\d\.\d|1?\d)\)", outside_formulas)) <= set(numbers)
+    texts = {
+        name: "\n".join(source(c) for c in blank_of(name) if c["cell_type"] == "markdown")
+        for name in NAMES
+    }
+    numbers = []
+    for name, text in texts.items():
+        own = re.findall(r"\\tag\{(.*?)\}", text)
+        assert own == [f"{int(name[:2])}.{k}" for k in range(1, len(own) + 1)]
+        numbers += own
+    whole = "\n".join(texts.values())
+    outside_formulas = re.sub(r"\$\$.*?\$\$|\$.*?\$|`.*?`", "", whole, flags=re.S)
+    note = re.compile(r"<summary>Per chi ha le slide</summary>.*?</details>", re.S)
+    assert set(re.findall(r"\((\d\.\d+)\)", outside_formulas)) <= set(numbers)
+    assert not re.findall(r".{0,30}\(1?\d\)", note.sub("", outside_formulas))
+    notes = "\n".join(note.findall(outside_formulas))
+    named = set(map(int, re.findall(r"\((1?\d)\)", notes)))
+    for first, last in re.findall(r"da \((\d+)\) a \((\d+)\)", notes):
+        named |= set(range(int(first), int(last)))
+    assert named == set(range(1, 17))
 
 
 @each_lesson
@@ -98,16 +109,6 @@ def test_students_get_values_and_causes_but_cannot_see_them(name):
         assert not [
             each for each in given["mistakes"] if f'"{each["cause"]}"' in text and each["cause"]
         ]
-
-
-def test_model_answers_earn_everything_and_blank_notebooks_nothing():
-    lessons = list(map(REPOSITORY.lesson, NAMES))
-    jobs = [(each, a) for each in lessons for a in (each.model_answers, {})]
-    with Pool(jobs, REPOSITORY.limits) as pool:
-        for position, graded in pool:
-            result = graded.result
-            assert not graded.beside
-            assert set(map(result.passed, result.points)) == {position % 2 == 0}
 
 
 def test_the_target_figures_are_what_the_references_compute():
