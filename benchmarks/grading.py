@@ -43,8 +43,8 @@ def timed(root, line):
     return time.perf_counter() - start
 
 
-def skip_illustrations(root):
-    for path in root.glob("submitted/*/*/*.ipynb"):
+def skip_illustrations(root, students="*"):
+    for path in root.glob(f"submitted/{students}/*/*.ipynb"):
         notebook = json.loads(path.read_text())
         for cell in notebook["cells"]:
             if ILLUSTRATION in (tags := cell["metadata"].get("tags", [])):

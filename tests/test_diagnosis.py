@@ -1,6 +1,7 @@
 """The search for one small edit, and shape errors."""
 
 import ast
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
@@ -29,7 +30,9 @@ SLIPS = [
 
 def test_a_slip_is_named_with_its_line_and_changes_no_mark():
     wrong = [MODEL | {name: MODEL[name].replace(old, new)} for name, old, new, _ in SLIPS]
-    with Pool([(LESSON, answers) for answers in wrong], REPOSITORY.limits) as pool:
+    # The search starts only where no known mistake explains the failure.
+    lesson = replace(LESSON, studies={})
+    with Pool([(lesson, answers) for answers in wrong], REPOSITORY.limits) as pool:
         results = [graded.result for _, graded in sorted(pool)]
     for (name, _, new, slip), result in zip(SLIPS, results, strict=True):
         assert result.failures and not result.doubts

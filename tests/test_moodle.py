@@ -89,7 +89,7 @@ def test_import_keeps_namesakes_apart_and_lists_the_absent(week):
     assert [found[f"{s}@example.org"].score.automatic for s in ("uno", "due", "omonimo")] == [
         26,
         26,
-        22,
+        24,
     ]
 
 
@@ -129,7 +129,7 @@ def test_automatic_points_alone_are_scaled_and_the_feedback_agrees(week, tmp_pat
     assert [row["Valutazione"] for row in read_csv(tmp_path / "v.csv")] == [
         "10,00",
         "10,00",
-        "8,46",
+        "9,23",
         "0,00",
         "",
         "",
@@ -144,7 +144,7 @@ def test_automatic_points_alone_are_scaled_and_the_feedback_agrees(week, tmp_pat
             "106",
         ]
         page = pages.read(f"Studente Uno_103_assignsubmission_file_{NAME}.html").decode()
-    assert "25,38 / 30" in page and "provvisorio" not in page
+    assert "27,69 / 30" in page and "provvisorio" not in page
 
 
 def test_the_csv_opens_in_italian_excel_and_names_stay_text(week, tmp_path):

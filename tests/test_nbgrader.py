@@ -4,6 +4,7 @@ import json
 import shutil
 from itertools import islice
 
+import grading
 import plain
 from lessons import RIGHT, check, small, small_course, solved, write_master
 from nbgrader.apps import NbGraderAPI
@@ -18,7 +19,6 @@ from support import (
     cells,
     code,
     docente,
-    editing_master,
     feedback,
     index,
     jupyter_lab,
@@ -77,6 +77,8 @@ def test_marks_equal_plain_nbgraders(tmp_path):
         submit(ours, f"s{number}", handout.cells(LESSON, NOTEBOOK, answers))
     theirs = shutil.copytree(ours.root, tmp_path / "semplice")
     plain.strip_plugins(theirs)
+    # One notebook runs whole; the others spare their figures.
+    grading.skip_illustrations(theirs, "s[!1]")
     plain.command(
         theirs, f"nbgrader generate_assignment {NAME} --force && nbgrader autograde {NAME}"
     )
@@ -129,7 +131,7 @@ def test_a_mark_given_in_the_formgrader_reaches_export_and_feedback(course, page
         page.goto(f"{address}/lab/tree/rapporti/{NAME}.html")
         report = page.frame_locator(".jp-HTMLViewer iframe")
         report.get_by_role("button", name="uno", exact=True).last.click(timeout=60_000)
-        expect(report.locator(":popover-open")).to_contain_text("22 / 30")
+        expect(report.locator(":popover-open")).to_contain_text("24 / 30")
         page.goto(f"{address}/formgrader/submissions/{submission}/")
         expect(page.locator("#passo-newton_da-zero")).to_have_attribute("placeholder", "2")
         assert_inert(page)
@@ -141,7 +143,7 @@ def test_a_mark_given_in_the_formgrader_reaches_export_and_feedback(course, page
                 page.locator(f"#{field}").press_sequentially(text)
                 page.locator(f"#{field}").blur()
     run(course, "nbgrader", "export")
-    assert read_csv(course.root / "grades.csv")[0]["score"] == "22.5"
+    assert read_csv(course.root / "grades.csv")[0]["score"] == "24.5"
 
     run(course, "nbgrader", "generate_feedback", NAME)
     through_nbgrader = feedback(course, "uno")
@@ -151,7 +153,7 @@ def test_a_mark_given_in_the_formgrader_reaches_export_and_feedback(course, page
     page.set_viewport_size({"width": 360, "height": 700})
     page.goto(course.folder("feedback", "uno", NAME, f"{NAME}.html").as_uri())
     assert_inert(page)
-    assert page.inner_text(".mark") == "22,5 / 30" and "Quasi <b>perfetto</b>" in page.inner_text(
+    assert page.inner_text(".mark") == "24,5 / 30" and "Quasi <b>perfetto</b>" in page.inner_text(
         "body"
     )
     assert page.evaluate("document.documentElement.scrollWidth") <= 360 and page.outside == []
@@ -176,11 +178,11 @@ def test_the_formgraders_buttons_say_why_not(tmp_path):
         assert not said["success"] and why in said["log"]
 
 
-def test_the_generate_button_makes_the_same_trial(course):
-    with editing_master(course) as master:
-        master[index(master, "dimezzamento_limiti")]["source"] = "assert dimezza"
-    said = NbGraderAPI(config=Course.open(course.root).config).generate_assignment(NAME)
-    assert not said["success"] and "il notebook vuoto supera «dimezzamento_limiti»" in said["log"]
+def test_the_generate_button_makes_the_same_trial(tmp_path):
+    course = small_course(tmp_path)
+    write_master(course, "a", [*small(), check("gratis", "from corso import controlli")])
+    said = NbGraderAPI(config=Course.open(course.root).config).generate_assignment("a")
+    assert not said["success"] and "il notebook vuoto supera «gratis»" in said["log"]
     for command in (["genera"], ["dispensa", "-o", "d.zip"]):
         assert "il notebook vuoto supera" in docente(course, *command, succeeds=False)
     assert not (course.root / "d.zip").exists()

@@ -8,17 +8,13 @@ import sys
 
 import psutil
 import pytest
-from lessons import RIGHT, small_course, solved
+from lessons import RIGHT, check, small, small_course, solved, write_master
 from support import (
-    LESSON,
-    MODEL,
     NAME,
     REPOSITORY,
     SCRIPTS,
-    cells,
     code,
     docente,
-    make_course,
     path_of,
     run,
     snapshot,
@@ -41,19 +37,30 @@ import errno, os, sys, pyseccomp as s
 f = s.SyscallFilter(s.ALLOW); f.add_rule(s.ERRNO(errno.ENOSYS), 444); f.load()
 os.execv(sys.argv[1], sys.argv[1:])
 """
-CONFIGURATION_FIRST = f"""
+CONFIGURATION_FIRST = """
 from traitlets.config import PyFileConfigLoader
 config = PyFileConfigLoader("nbgrader_config.py", ".").load_config()
 from nbgrader.apps import NbGraderAPI
-assert NbGraderAPI(config=config).autograde("{NAME}", "uno")["success"]
+assert NbGraderAPI(config=config).autograde("a", "uno")["success"]
 """
 
 
-def attempt(statement):
-    """A notebook whose last answer exists only if the statement works."""
-    answer = f"{MODEL['dimezzamento']}\nvera, dimezza = dimezza, None"
-    trial = f"def tenta():\n    {statement}\n    return vera\ndimezza = tenta()"
-    return cells(dimezzamento=f"import os, socket, subprocess\n{answer}\n{trial}")
+@pytest.fixture
+def course(tmp_path):
+    return small_course(tmp_path / "corso")
+
+
+def hand_in(course, *before):
+    """A right notebook with some code at its top."""
+    right = course.lesson("a").notebooks[0].with_answers(RIGHT)
+    submit(course, "uno", {"a.ipynb": [*map(code, before), *right]}, "a")
+
+
+def attempt(course, statement):
+    """A notebook whose answer exists only if the statement works."""
+    answer = f"{RIGHT['quadrato']}\nvera, quadrato = quadrato, None"
+    trial = f"def tenta():\n    {statement}\n    return vera\nquadrato = tenta()"
+    return solved(course, {"quadrato": f"import os, socket, subprocess\n{answer}\n{trial}"})
 
 
 @pytest.mark.parametrize(
@@ -65,8 +72,11 @@ def test_student_code_is_confined(tmp_path, wrapper, is_on):
     """With the sandbox off every attempt works, so it is the sandbox that stops them."""
     if wrapper and subprocess.run([*wrapper, "true"]).returncode:
         pytest.skip("user namespaces are not available")
-    course = make_course(tmp_path / "corso", settings=f"c.Correzione.isolamento = {is_on}")
-    master, neighbour = path_of(course, "source"), course.folder("submitted", "control", NAME)
+    course = small_course(tmp_path / "corso", settings=f"c.Correzione.isolamento = {is_on}")
+    # As in the course's lessons, the student has the data and the judge has the references.
+    judged = check("riferimenti", "import regressione\nassert quadrato(3) == 9")
+    write_master(course, "a", [code("from corso import dati"), *small(), judged])
+    master, neighbour = path_of(course, "source", "a"), course.folder("submitted", "control", "a")
     papers = course.root / "carte"
     files.lay_out(papers, dict.fromkeys("abcdef", b"voti"))
     with (
@@ -77,8 +87,8 @@ def test_student_code_is_confined(tmp_path, wrapper, is_on):
         udp.bind(("127.0.0.1", 0))
         forbidden = {
             "read-master": f"open('{master}').read()",
-            "read-neighbour": f"open('{neighbour}/{NAME}.ipynb').read()",
-            "read-own-file": f"open('{course.root}/submitted/read-own-file/{NAME}/{NAME}.ipynb')",
+            "read-neighbour": f"open('{neighbour}/a.ipynb').read()",
+            "read-own-file": f"open('{course.root}/submitted/read-own-file/a/a.ipynb')",
             "list-course": f"os.listdir('{course.root}')",
             "read-references": f"open('{regressione.__file__}').read()",
             "import-references": "import regressione",
@@ -104,21 +114,21 @@ def test_student_code_is_confined(tmp_path, wrapper, is_on):
             "environment": "os.environ['SEGRETO']",
         }
         for student, statement in (forbidden | others).items():
-            submit(course, student, attempt(statement))
+            submit(course, student, attempt(course, statement), "a")
         before = snapshot(papers), snapshot(course.folder("source"))
         run(course, "docente", "correggi", wrapper=wrapper, SEGRETO="1")
         assert len(select.select([tcp, udp, unix], [], [], 0)[0]) == (0 if is_on else 3)
     assert ((snapshot(papers), snapshot(course.folder("source"))) == before) == is_on
-    worked = {s for s, each in standings(course).items() if each.score.automatic == 26}
+    worked = {s for s, each in standings(course, "a").items() if each.score.automatic == 7}
     assert worked == {"control", *([] if is_on else forbidden)}
 
 
 @pytest.mark.parametrize("damage", ["no-limits", "loaded-first", "broken"])
 def test_nbgrader_autograde_never_runs_code_unconfined(course, damage):
     escape, config = course.root / "evaso", course.root / "nbgrader_config.py"
-    submit(course, "uno", [code(f"open('{escape}', 'w')"), *cells()])
+    hand_in(course, f"open('{escape}', 'w')")
     lines = config.read_text().splitlines()
-    command = ["nbgrader", "autograde", NAME]
+    command = ["nbgrader", "autograde", "a"]
     if damage == "no-limits":
         lines = [line for line in lines if "Correzione" not in line]
     elif damage == "broken":
@@ -134,7 +144,7 @@ def test_nbgrader_autograde_never_runs_code_unconfined(course, damage):
     if damage == "broken":
         assert done.returncode and "contiene un errore" in done.stderr
     else:
-        assert standings(course)["uno"].score.automatic == 26
+        assert standings(course, "a")["uno"].score.automatic == 6
 
 
 def test_a_worker_does_not_fall_back_without_landlock(tmp_path):
@@ -149,12 +159,11 @@ def test_a_worker_does_not_fall_back_without_landlock(tmp_path):
 
 
 def test_a_link_to_the_solution_is_not_followed(course):
-    submit(course, "uno", {})
-    course.folder("submitted", "uno", NAME, f"{NAME}.ipynb").symlink_to(
-        path_of(course, "solution", NAME)
-    )
+    docente(course, "genera")
+    submit(course, "uno", {}, "a")
+    course.folder("submitted", "uno", "a", "a.ipynb").symlink_to(path_of(course, "solution", "a"))
     docente(course, "correggi")
-    assert standings(course)["uno"].state == "illeggibile"
+    assert standings(course, "a")["uno"].state == "illeggibile"
 
 
 def test_too_many_threads_are_stopped(course):
@@ -162,23 +171,19 @@ def test_too_many_threads_are_stopped(course):
         "import threading, time\n"
         "for _ in range(40): threading.Thread(target=time.sleep, args=[99]).start()\ntime.sleep(1)"
     )
-    submit(
-        course,
-        "uno",
-        [code("import threading; threading.stack_size(2**18)"), code(threads), *cells()],
-    )
+    hand_in(course, "import threading; threading.stack_size(2**18)", threads)
     docente(course, "correggi")
-    standing = standings(course)["uno"]
-    assert "thread" in standing.notes and standing.score.automatic == LESSON.automatic_points
+    standing = standings(course, "a")["uno"]
+    assert "thread" in standing.notes and standing.score.automatic == 6
 
 
 def test_without_landlock_only_ones_own_notebook_is_graded(course):
     wrapper = [sys.executable, "-c", NO_LANDLOCK]
-    submit(course, "uno", cells())
+    hand_in(course)
     refusal = run(course, "docente", "correggi", wrapper=wrapper, succeeds=False)
     assert "WSL" in refusal and "isolamento = False" in refusal
-    own = course.folder("submitted", "uno", NAME, f"{NAME}.ipynb")
-    assert "26/26" in run(course, "docente", "verifica", own, wrapper=wrapper)
+    own = course.folder("submitted", "uno", "a", "a.ipynb")
+    assert "6/6" in run(course, "docente", "verifica", own, wrapper=wrapper)
 
 
 def test_open_temporary_files_count_towards_the_limit(tmp_path):

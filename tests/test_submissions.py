@@ -20,6 +20,7 @@ from support import (
     code,
     feedback,
     grading,
+    handed_out,
     index,
     make_course,
     prose,
@@ -77,6 +78,8 @@ def pick(name, notebook=None):
 
 RIGHT = {
     "plain": cells(),
+    "as-handed-out": handed_out(),
+    "start-cell-deleted": [cell for cell in handed_out() if cell["id"] != "avvio"],
     "answer-duplicated": inserting(pick(CLASS)),
     "blank-stub-after-answer": inserting(pick(CLASS, BLANK)),
     "check-duplicated": inserting(pick(FIRST_CHECK)),
