@@ -108,10 +108,10 @@ def own(tmp_path):
     course = small_course(tmp_path / "corso")
     cube = "def cubo(x):\n    ### BEGIN SOLUTION\n    return x ** 3\n    ### END SOLUTION"
 
-    def write(check_text=OWN_CHECK, mistakes=OWN_MISTAKES):
+    def write(check_text=OWN_CHECK, mistakes=OWN_MISTAKES, succeeds=True):
         write_master(course, "a", [*small(), answer("cubo", cube), check("cubo_a", check_text)])
         files.write(course.folder("source", "a", EXAMPLES), mistakes)
-        return docente(course, "genera")
+        return docente(course, "genera", succeeds=succeeds)
 
     course.write = write
     return course
@@ -159,6 +159,4 @@ def test_robustezza_finds_the_edit_that_positive_data_let_through(own):
 
 @pytest.mark.parametrize("text", ["[[cubo]\n", "[[cubo]]\ncausa = 1", '[[cubo]]\ncodice = "x"'])
 def test_a_malformed_example_is_refused(own, text):
-    own.write()
-    files.write(own.folder("source", "a", EXAMPLES), text)
-    assert EXAMPLES in docente(own, "genera", succeeds=False)
+    assert EXAMPLES in own.write(mistakes=text, succeeds=False)
