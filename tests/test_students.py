@@ -14,7 +14,6 @@ from support import (
     as_file,
     assert_no_secrets,
     cells,
-    eventually,
     jupyter_lab,
     path_of,
     run,
@@ -100,8 +99,10 @@ def test_a_wrong_then_a_right_answer_in_jupyterlab(bundle, page, tmp_path):
             execute('controlla("passo-newton")')
             expect(output('controlla("passo-newton")')).to_contain_text(said)
 
-        page.keyboard.press("Control+s")
-        eventually(lambda: "un passo da w = 0" in (bundle / "lezioni" / FILE).read_text())
+        # Playwright lets requests through only while it is the one waiting.
+        with page.expect_response(lambda r: r.request.method == "PUT" and FILE in r.url):
+            page.keyboard.press("Control+s")
+        assert "un passo da w = 0" in (bundle / "lezioni" / FILE).read_text()
         page.reload()
         slider = page.locator(".cursore").first
         before = slider.locator("img:visible").get_attribute("src")
