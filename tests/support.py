@@ -255,4 +255,4 @@ def assert_no_secrets(name, notebook_json):
     for exercise in packed(notebook_json)["exercises"].values():
         texts += [exercise["blank"], *(check["code"] for check in exercise["checks"])]
     shown = {line.strip() for text in texts for line in text.splitlines()}
-    assert len(secret - public) > 20 and not shown & (secret - public)
+    assert len(secret - public) >= 30 and not shown & (secret - public)

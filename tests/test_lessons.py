@@ -1,4 +1,4 @@
-"""The ten lessons: their form, and what is generated from them."""
+"""The lessons: their form, and what is generated from them."""
 
 import json
 import re

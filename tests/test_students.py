@@ -34,7 +34,7 @@ def test_the_bundle_holds_no_solution_hidden_test_or_reference(bundle):
     kit = "\n".join(path.read_text() for path in bundle.rglob("*.py"))
     assert not re.search(r"^\s*(from|import) (regressione|docente)", kit, re.M)
     for name in REPOSITORY.lesson_names():
-        assert_no_secrets(name, (bundle / "lezioni" / f"{name}.ipynb").read_text())
+        assert_no_secrets(name, next(bundle.glob(f"lezioni/*/{name}.ipynb")).read_text())
         for answer in REPOSITORY.lesson(name).model_answers.values():
             for defined in re.findall(r"^(?:def|class) \w+[(:]", answer, re.M):
                 assert defined not in kit
@@ -44,7 +44,8 @@ def test_chosen_lessons_come_from_the_masters(course):
     path_of(course, "release", NAME).write_bytes(as_file(cells()))
     run(course, "docente", "dispensa", "4", "-o", "d.zip")
     with zipfile.ZipFile(course.root / "d.zip") as archive:
-        assert_no_secrets(NAME, archive.read(f"corso-regressione/lezioni/{FILE}"))
+        (name,) = (name for name in archive.namelist() if name.endswith(FILE))
+        assert_no_secrets(NAME, archive.read(name))
 
 
 def test_verifica_gives_marks_and_advice_from_any_folder(tmp_path):
@@ -60,6 +61,7 @@ def test_a_wrong_then_a_right_answer_in_jupyterlab(bundle, page, tmp_path):
     # Every cell is in the page, so that the test can find it.
     settings["@jupyterlab/notebook-extension:tracker"] = {"windowingMode": "none"}
     (tmp_path / "overrides.json").write_text(json.dumps(settings))
+    (path,) = bundle.rglob(FILE)
     expect.set_options(timeout=30_000)
 
     def cell(text):
@@ -77,7 +79,7 @@ def test_a_wrong_then_a_right_answer_in_jupyterlab(bundle, page, tmp_path):
         page.keyboard.press("Control+Enter")
 
     with jupyter_lab(bundle, f"--LabApp.app_settings_dir={tmp_path}") as address:
-        page.goto(f"{address}/lab/tree/lezioni/{FILE}?token=prova")
+        page.goto(f"{address}/lab/tree/{path.relative_to(bundle)}?token=prova")
         expect(page.get_by_role("menuitem", name="Modifica")).to_be_visible()
         expect(page.get_by_role("button", name="(ipykernel) | Idle")).to_be_visible()
         expect(page.get_by_text("Modalità: Comando")).to_be_visible()
@@ -102,7 +104,7 @@ def test_a_wrong_then_a_right_answer_in_jupyterlab(bundle, page, tmp_path):
         # Playwright lets requests through only while it is the one waiting.
         with page.expect_response(lambda r: r.request.method == "PUT" and FILE in r.url):
             page.keyboard.press("Control+s")
-        assert "un passo da w = 0" in (bundle / "lezioni" / FILE).read_text()
+        assert "un passo da w = 0" in path.read_text()
         page.reload()
         slider = page.locator(".cursore").first
         before = slider.locator("img:visible").get_attribute("src")
