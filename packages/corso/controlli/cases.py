@@ -34,8 +34,8 @@ class Prove:
     def confronta(self, riferimento: Any, prestando: Sequence[Any] = ()) -> None:
         """Esegue i casi. Va nei test nascosti: agli studenti arrivano solo i valori.
 
-        Un caso fallito è ripetuto con le funzioni e classi di `prestando` al posto di quelle
-        omonime dello studente, così un errore in un esercizio precedente non si paga due volte.
+        Un caso è superato se riesce con le funzioni e classi di `prestando` al posto di quelle
+        omonime dello studente, o con le sue: un errore precedente non si paga due volte.
         """
         self.expect(self.values(riferimento), prestando)
 
@@ -47,12 +47,20 @@ class Prove:
     def expect(self, values: Iterable[Any], lent: Sequence[Any] = ()) -> None:
         for (name, data), expected in zip(self._cases, values, strict=True):
             with prova(name):
+                # The lent tools go first: the student's own may never end, or end the process.
+                subject = lending.with_tools(self._answer, lent) if lent else self._answer
                 try:
-                    self._compare(expected, self._answer, data)
+                    self._compare(expected, subject, data)
                 except Exception:
-                    if not lent:
+                    if not (lent and self._passes_alone(expected, data)):
                         raise
-                    self._compare(expected, lending.with_tools(self._answer, lent), data)
+
+    def _passes_alone(self, expected: Any, data: list[tuple[str, Any]]) -> bool:
+        try:
+            self._compare(expected, self._answer, data)
+        except Exception:
+            return False
+        return True
 
     def _compare(self, expected: Any, subject: Any, data: list[tuple[str, Any]]) -> None:
         try:
