@@ -15,6 +15,8 @@ MOVE = (
     "all.forEach((each,at)=>each.style.display=at==this.value?'':'none');"
     "this.nextSibling.textContent=all[this.value].title"
 )
+# From a notebook that was run elsewhere, Jupyter takes out the script and this style alike.
+IF_DEAD = "<style>.cursore i{display:none}</style> <i>(per muoverlo, esegui il notebook)</i>"
 
 
 def cursore(disegna: Callable[[Any], None], nome: str, valori: Iterable[Any], inizio: Any) -> None:
@@ -33,8 +35,9 @@ def cursore(disegna: Callable[[Any], None], nome: str, valori: Iterable[Any], in
         )
     html = (
         f'<div class="cursore"><div><input type="range" max="{len(values) - 1}" value="{start}" '
-        f'aria-label="{escape(nome)}" style="width:220px;margin-right:1em" oninput="{MOVE}">'
-        f"<span>{escape(nome)} = {inizio:g}</span></div>{''.join(pictures)}</div>"
+        f'aria-label="{escape(nome)}" style="width:220px;margin-right:1em" oninput="{MOVE}" '
+        f"data-lm-suppress-shortcuts><span>{escape(nome)} = {inizio:g}</span>{IF_DEAD}</div>"
+        f"{''.join(pictures)}</div>"
     )
     display({"text/html": html, "image/png": frames[start]}, raw=True)
 

@@ -13,6 +13,8 @@ from . import screen, summary
 from .checking import Checker
 from .illustrations import Stage
 
+STUB = "Da svolgere: il codice è arrivato a una riga «raise NotImplementedError»."
+
 
 class Lezione:
     """`contenuto` è scritto da `docente genera`: le prove visibili, e nessuna soluzione."""
@@ -23,6 +25,7 @@ class Lezione:
         self._stage = Stage(self._plan, shell.user_ns)
         self._checker = Checker(self._plan, self._stage)
         shell.register_magic_function(lambda _, cell: self._stage.run(cell), "cell", "lezione")
+        shell.set_custom_exc((NotImplementedError,), lambda *_, **__: screen.show_note(STUB))
 
     def controlla(self, esercizio: str) -> None:
         """Esegue le prove visibili di un esercizio."""

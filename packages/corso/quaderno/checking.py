@@ -7,7 +7,7 @@ from typing import Any
 
 from ..controlli import ControlloFallito, libraries
 from ..controlli.causes import causes
-from ..controlli.failure import explain
+from ..controlli.failure import TO_DO, explain
 from ..controlli.trials import Trial, recording
 from . import stubs
 from .illustrations import Stage
@@ -23,6 +23,8 @@ class Checker:
 
     def check(self, name: str) -> list[Trial]:
         exercise, tried, solvers = self.exercises[name], {}, set()
+        if exercise["is_script"] and self.notebook.keys().isdisjoint(exercise["names"]):
+            return [Trial(exercise["title"], ControlloFallito(TO_DO))]
         watch = libraries.watching(lambda: solvers.add(name))
         try:
             with at_most(SECONDS), watch if exercise["own_work"] else nullcontext():

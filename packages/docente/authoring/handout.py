@@ -110,12 +110,15 @@ def _exercise(notebook: Notebook, exercise: Exercise, study: Json) -> Json:
         }
         for mistake in study.get("mistakes", [])
     ]
+    # Of the names in the model answer, only those that the student can already see.
+    asked = exercise.names & _mentioned(notebook)
     return {
         "title": exercise.title,
         "id": exercise.cell.released["id"] if exercise.cell.is_answer else "",
         "blank": _blank(exercise.cell),
-        # Of the names in the model answer, only those that the student can already see.
-        "names": sorted(exercise.names & _mentioned(notebook)),
+        "names": sorted(asked),
+        # Untouched, such a cell defines none of them.
+        "is_script": bool(asked) and asked.isdisjoint(names.bound(exercise.cell.blank)),
         "own_work": OWN_WORK in exercise.cell.tags,
         "hidden": study.get("hidden", 0),
         "checks": [

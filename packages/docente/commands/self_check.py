@@ -15,6 +15,9 @@ from ..io import terminal
 from ..io.italian import number
 from ..results import score
 
+COMPARE = "confronta la tua risposta con la traccia nelle soluzioni"
+FOR_THE_INSTRUCTOR = "si valuta a mano"
+
 
 def run(notebook: Path) -> None:
     if not notebook.is_file():
@@ -33,7 +36,7 @@ def run(notebook: Path) -> None:
     for name, exercise in lesson.exercises.items():
         if exercise.by_hand:
             terminal.say(
-                f"\n{exercise.title}: confronta la tua risposta con la traccia nelle soluzioni."
+                f"\n{exercise.title}: {FOR_THE_INSTRUCTOR if lesson.is_exam else COMPARE}."
             )
         if checks := {check.name: check.points or 0 for check in exercise.checks}:
             terminal.say(
