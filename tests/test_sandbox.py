@@ -27,6 +27,7 @@ from docente.course.master import EXAMPLES
 from docente.course.settings import Limits
 from docente.grading.execution import sandbox
 from docente.grading.execution.guard import Guard
+from docente.grading.pool import Pool
 from docente.io import files
 
 pytestmark = pytest.mark.skipif(not sandbox.available(), reason="this system has no Landlock")
@@ -156,6 +157,18 @@ def test_a_worker_does_not_fall_back_without_landlock(tmp_path):
     command = [sys.executable, "-c", NO_LANDLOCK, sys.executable, "-c", script]
     done = subprocess.run(command, capture_output=True, text=True)
     assert "graded" not in done.stdout and "Non riesco a isolare" in done.stderr
+
+
+def test_no_ancestor_of_a_students_process_has_held_the_instructors_variables(course, monkeypatch):
+    """They would stay in the memory that a fork copies."""
+    monkeypatch.setenv("SEGRETO", "1")
+    strangers = set(psutil.Process().children(recursive=True))
+    with Pool([(course.lesson("a"), RIGHT)] * 8, course.limits) as pool:
+        list(pool)
+        family = set(psutil.Process().children(recursive=True)) - strangers
+        started_with = [each.environ() for each in family if "spawn_main" in str(each.cmdline())]
+    assert len(started_with) == 2 * pool.workers
+    assert not any("SEGRETO" in each for each in started_with)
 
 
 def test_a_link_to_the_solution_is_not_followed(course):

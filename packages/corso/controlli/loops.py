@@ -1,7 +1,9 @@
 """Telling a loop from an array operation without a stopwatch."""
 
+import math
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from .failure import ControlloFallito
@@ -20,17 +22,25 @@ def senza_cicli(funzione: Callable[..., Any], *argomenti: Any) -> Any:
 
 
 def _traced(function: Callable[..., Any], *arguments: Any) -> tuple[Any, int]:
-    lines, previous = 0, sys.gettrace()
+    with counting_lines() as lines:
+        return function(*arguments), lines[0]
+
+
+@contextmanager
+def counting_lines(most: float = math.inf) -> Iterator[list[int]]:
+    """Counts the notebook's lines as they run, and stops the code past `most`."""
+    lines, previous = [0], sys.gettrace()
 
     def count(frame: Any, event: str, _: Any) -> Any:
-        nonlocal lines
         if frame.f_globals.get("__name__") != "__main__":
             return None
-        lines += event == "line"
+        lines[0] += event == "line"
+        if lines[0] > most:
+            raise TimeoutError
         return count
 
     sys.settrace(count)
     try:
-        return function(*arguments), lines
+        yield lines
     finally:
         sys.settrace(previous)

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +21,7 @@ EXAM = "esame"
 PERSONAL = re.compile(r"^(?P<name>\w+) *= *personale\((?P<arguments>[^()]*)\)", re.M)
 
 
+@lru_cache(maxsize=512)
 def squeezed(text: str) -> str:
     lines = unicodedata.normalize("NFC", text).strip().splitlines()
     return "\n".join(line.rstrip() for line in lines)

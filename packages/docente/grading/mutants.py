@@ -31,10 +31,10 @@ def survivors(
     with at_the_model(lesson, name, limits, course, SECONDS_A_TRY) as workshop:
         code = workshop.definitions(exercise)
         tried, of_the_model = list(edits(code)), set(_passed_elsewhere(workshop, exercise))
+        # The quick trial has a budget, which a model answer may be too slow for.
+        quick = exercise.checks if workshop.define(code, exercise.checks) else []
         for edit in tried:
-            passes = workshop.define(edit.code, exercise.checks) and workshop.passes(
-                exercise.checks
-            )
+            passes = workshop.define(edit.code, quick) and workshop.passes(exercise.checks)
             if passes and not of_the_model <= set(_passed_elsewhere(workshop, exercise)):
                 found.append((edit.line, _changed_line(code, edit.code)))
     return len(tried), found

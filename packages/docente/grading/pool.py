@@ -1,4 +1,4 @@
-"""The worker processes. Each is a judge, with its own warm parent for students' processes."""
+"""The worker processes. Each is a judge, with its own nursery for students' processes."""
 
 import gc
 import multiprocessing
@@ -18,6 +18,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from types import ModuleType
 from typing import Any, Self
+from unittest.mock import patch
 
 import psutil
 
@@ -37,7 +38,17 @@ KEPT_VARIABLES = (
     "OPENBLAS_CORETYPE",
     "OPENBLAS_L2_SIZE",
 )
-ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+SET_VARIABLES = {
+    **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
+    # Memory that is given back to the system costs a fault a page when it is needed again.
+    **dict.fromkeys(("MALLOC_MMAP_THRESHOLD_", "MALLOC_TRIM_THRESHOLD_"), str(2**25)),
+    "MPLBACKEND": "agg",
+    "PYTHONHASHSEED": "0",
+    "PYTHONUTF8": "1",
+    "NBGRADER_EXECUTION": "autograde",
+    # Where it may not start processes, joblib can still do the work by itself.
+    "JOBLIB_MULTIPROCESSING": "0",
+}
 
 
 class Pool:
@@ -62,11 +73,13 @@ class Pool:
         context = multiprocessing.get_context("spawn")
         lifeline, self.holder = context.Pipe(duplex=False)
         modules = _modules({lesson for lesson, _ in jobs}, len(jobs) > 10 * self.workers)
-        self.executor = ProcessPoolExecutor(self.workers, context, _prepare, (lifeline, *modules))
+        given = lifeline, tempfile.gettempdir(), *modules
+        self.executor = ProcessPoolExecutor(self.workers, context, _prepare, given)
         # Otherwise every worker would import the script that started the run, nbgrader's too.
         script, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
         try:
-            self._feed()
+            with patch.dict(os.environ, _environment(), clear=True):
+                self._feed()
         finally:
             sys.modules["__main__"] = script
 
@@ -112,34 +125,34 @@ def _do(task: str, *arguments: Any) -> Any:
     return getattr(import_module(f"{__package__}.{module}"), function)(*arguments)
 
 
-def _prepare(lifeline: Connection, public: list[str], private: list[str]) -> None:
-    # The warm parent's socket goes in here, and a socket's path has about 100 characters.
-    too_long = os.name == "posix" and len(tempfile.gettempdir()) > 50
-    scratch = tempfile.mkdtemp(prefix="docente-", dir="/tmp" if too_long else None)
+def _environment() -> dict[str, str]:
+    """A worker starts with this alone: what it ever held, students' processes inherit."""
+    fonts = os.environ.get("MPLCONFIGDIR") or str(Path.home() / ".cache/corso-regressione")
+    kept = {name: os.environ[name] for name in KEPT_VARIABLES if name in os.environ}
+    return kept | SET_VARIABLES | {"MPLCONFIGDIR": fonts}
+
+
+def _prepare(lifeline: Connection, temporary: str, public: list[str], private: list[str]) -> None:
+    # A socket goes in here, and a socket's path has about 100 characters.
+    too_long = os.name == "posix" and len(temporary) > 50
+    scratch = tempfile.mkdtemp(prefix="docente-", dir="/tmp" if too_long else temporary)
     threading.Thread(target=_leave_with, args=(lifeline, scratch), daemon=True).start()
     if sys.platform != "win32":
         # Out of the terminal's group, a worker outlives Ctrl-C or a kill long enough to clean up.
         os.setpgid(0, 0)
     else:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
-    fonts = os.environ.get("MPLCONFIGDIR") or str(Path.home() / ".cache/corso-regressione")
-    kept = {name: os.environ[name] for name in KEPT_VARIABLES if name in os.environ}
-    os.environ.clear()
-    os.environ.update(kept | ONE_THREAD, HOME=scratch, TMPDIR=scratch, MPLCONFIGDIR=fonts)
-    os.environ.update(MPLBACKEND="agg", PYTHONHASHSEED="0", PYTHONUTF8="1")
-    # Where it may not start processes, joblib can still do the work by itself.
-    os.environ.update(NBGRADER_EXECUTION="autograde", JOBLIB_MULTIPROCESSING="0")
-    tempfile.tempdir = scratch
+    tempfile.tempdir = os.environ["HOME"] = os.environ["TMPDIR"] = scratch
     os.chdir(scratch)
     sys.argv = ["docente"]
-    if sys.platform != "win32":
-        from multiprocessing import forkserver
-
-        ours = [f"{__package__}.execution.{name}" for name in ("session", "student")]
-        ours += ["corso.dati", "corso.figure"] * ("corso" in public)
-        forkserver.set_forkserver_preload(public + ours)
-        forkserver.ensure_running()
     gc.disable()
+    for name in [*public, *["corso.dati", "corso.figure"] * ("corso" in public)]:
+        # The lesson's own modules are not here, and a missing library is for its cell to report.
+        with suppress(Exception):
+            import_module(name)
+    from .execution import nursery, session  # noqa: F401
+
+    nursery.set_up()
     for name in [*private, f"{__package__}.worker"]:
         import_module(name)
     # The libraries' objects are never garbage, so the collector need not walk them.

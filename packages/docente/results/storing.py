@@ -3,7 +3,7 @@
 from typing import Any
 
 from nbformat import from_dict
-from nbgrader import utils
+from nbgrader import api, utils
 from nbgrader.preprocessors import AssignLatePenalties
 
 from ..course.lesson import squeezed
@@ -21,7 +21,8 @@ def store(register: Register, owner: str, graded: Graded) -> None:
     for name, text in graded.notebooks.items():
         files.write(folder / f"{name}.ipynb", text)
     if owner not in register.submissions and not result.unreadable:
-        register.book.update_or_create_student(owner)
+        register.book.db.merge(api.Student(id=owner))
+        register.book.db.flush()
         with register.book.db.no_autoflush:
             register.submissions[owner] = register.book.add_submission(register.lesson.name, owner)
         register.record(owner).answers = {}

@@ -1,6 +1,8 @@
 """Lessons 03 to 05."""
 
+import pickle
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -51,6 +53,13 @@ def passo_newton(X: Array, y: Array, w: Array) -> Array:
 
 
 def logistica(x: Array, y: Array, lam: float = 0, omega: Array | None = None) -> Array:
+    return _fitted(pickle.dumps((np.asarray(x), np.asarray(y), lam, omega))).copy()
+
+
+@lru_cache(maxsize=128)
+def _fitted(pickled: bytes) -> Array:
+    """Every student of a class needs the same fits."""
+    x, y, lam, omega = pickle.loads(pickled)
     model = logistic.RegressioneLogistica(lam).fit(x, y, omega)
     return np.r_[model.intercept_, model.coef_[0]]
 

@@ -68,7 +68,7 @@ def readable_paths(course: Path | None) -> list[str]:
         Path(folder, name).resolve() for folder in [*sites, ours] for name in PRIVATE_PACKAGES
     }
     private |= {course.resolve()} if course else set()
-    ancestors = {parent for path in private for parent in path.parents}
+    ancestors = {parent for path in private if path.exists() for parent in path.parents}
 
     def around_private(path: Path) -> Iterator[Path]:
         if path in ancestors:
@@ -87,6 +87,13 @@ def _library_folders() -> list[str]:
     user = [site.getusersitepackages()] if site.ENABLE_USER_SITE else []
     folders = [sysconfig.get_path("stdlib"), *site.getsitepackages(), *user]
     return [folder for folder in folders if os.path.isdir(folder)]
+
+
+def close_all_but(handle: int) -> None:
+    """A forked process starts with all of its parent's files open."""
+    if os.name == "posix":
+        os.closerange(3, handle)
+        os.closerange(handle + 1, 4096)
 
 
 def limit_resources(limits: Limits) -> None:

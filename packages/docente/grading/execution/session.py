@@ -3,7 +3,6 @@
 import builtins
 import io
 import multiprocessing
-import os
 import pickle
 import re
 import signal
@@ -17,15 +16,15 @@ from types import FunctionType, MethodType
 from typing import Any
 
 import numpy as np
+import psutil
 
 from ... import UserError
 from ...course.settings import Limits
 from ...io import files
-from . import sandbox, wire
+from . import nursery, sandbox, wire
 from .guard import Guard
 from .stand_in import StandIn
 
-CONTEXT: Any = multiprocessing.get_context("forkserver" if os.name == "posix" else "spawn")
 JUDGES_OWN = re.compile(r"^__main__|^regressione|^corso.*<locals>")
 LARGEST_REPLY = 64 * 2**20
 CRASH = "fa terminare Python (uscita forzata, memoria esaurita o risultato troppo grande)"
@@ -48,12 +47,6 @@ class Room:
     given: str
 
 
-def _start_student(*arguments: Any) -> None:
-    from . import student
-
-    student.main(*arguments)
-
-
 class Session:
     def __init__(self, room: Room) -> None:
         self.room, self.alive = room, True
@@ -64,16 +57,15 @@ class Session:
             with suppress(FileExistsError, IsADirectoryError, NotADirectoryError):
                 files.lay_out(Path(self.scratch.name), {name: content})
         self.given_files = self._listing()
-        self.connection, theirs = CONTEXT.Pipe()
+        self.connection, theirs = multiprocessing.Pipe()
         readable = sandbox.readable_paths(room.course) if room.limits.isolamento else []
-        arguments = theirs, self.scratch.name, room.limits, readable
-        self.child = CONTEXT.Process(target=_start_student, args=arguments)
-        self.child.start()
+        pid = nursery.start(theirs, self.scratch.name, room.limits, readable)
         theirs.close()
         # No student's code has run yet: a failure here is the machine's, and must not be a mark.
         if problem := self.connection.recv_bytes():
+            nursery.wait_for_its_end()
             raise UserError(f"Non riesco a isolare il codice degli studenti: {problem.decode()}")
-        self.guard = Guard(self.child.pid, room.limits, Path(self.scratch.name))
+        self.guard = Guard(pid, room.limits, Path(self.scratch.name))
         self.guard.start()
         self.begin()
 
@@ -115,11 +107,14 @@ class Session:
         return is_blurred or not self.given_files.items() <= self._listing().items()
 
     def close(self) -> None:
+        if self.connection.closed:
+            return
         self.alive = False
         self.guard.closing.set()
         self.guard.join()
-        self.child.kill()
-        self.child.join()
+        with suppress(psutil.NoSuchProcess):
+            self.guard.process.kill()
+        nursery.wait_for_its_end()
         self.connection.close()
         self.scratch.cleanup()
 

@@ -163,9 +163,12 @@ def notebook_lines(error: BaseException) -> list[str]:
     return [line.strip() for line in reversed(lines) if line]
 
 
-BaseProcess.start = _no_processes  # type: ignore[method-assign]
-# With no other process to share it with, a lock needs no shared memory. Thread pools use one.
-BaseContext.Lock = lambda _: threading.Lock()  # type: ignore[assignment, return-value]
+def forbid_processes() -> None:
+    BaseProcess.start = _no_processes  # type: ignore[method-assign]
+    # With no other process to share it with, a lock needs no shared memory. Thread pools use one.
+    BaseContext.Lock = lambda _: threading.Lock()  # type: ignore[assignment, return-value]
+
+
 plt.switch_backend("agg")
 # In a notebook, showing the figures also closes them.
 plt.show = lambda *args, **kwargs: plt.close("all")

@@ -1,6 +1,6 @@
 """The student's process: runs cells, then answers the judge's calls.
 
-The warm parent imports this module once and forks a process for each sitting. It never holds a
+The nursery imports this module once and forks a process for each sitting. It never holds a
 master, a hidden test or `regressione`.
 """
 
@@ -16,7 +16,7 @@ import tempfile
 import traceback
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext, redirect_stderr
+from contextlib import contextmanager, nullcontext, redirect_stderr, suppress
 from functools import cache
 from itertools import islice
 from multiprocessing.connection import Connection
@@ -28,11 +28,19 @@ import numpy as np
 
 from corso.controlli import libraries
 from corso.controlli.failure import known_class
+from corso.controlli.loops import counting_lines
 from corso.controlli.shapes import explain_shapes
 
 from ...course.settings import Limits
 from . import sandbox, tracing, wire
-from .shell import Complaints, cell_line, may_be_the_machine, notebook_lines, shell
+from .shell import (
+    Complaints,
+    cell_line,
+    forbid_processes,
+    may_be_the_machine,
+    notebook_lines,
+    shell,
+)
 
 
 class Student:
@@ -166,10 +174,14 @@ def lookup(name: str) -> Any:
     return shell.user_ns[name]
 
 
-def try_edit(code: str, checks: list[str]) -> None:
-    exec(code, shell.user_ns)
-    for check in checks:
-        exec(_compiled(check), shell.user_ns | {"__name__": "__controllo__"})
+def try_edit(code: str, checks: list[str], most_lines: int) -> bool:
+    with suppress(Exception):
+        exec(code, shell.user_ns)
+        with counting_lines(most_lines):
+            for check in checks:
+                exec(_compiled(check), shell.user_ns | {"__name__": "__controllo__"})
+        return True
+    return False
 
 
 @cache
@@ -196,9 +208,8 @@ def main(connection: Connection, scratch: str, limits: Limits, readable: list[st
     silence = os.open(os.devnull, os.O_RDWR)
     for stream in range(3):
         os.dup2(silence, stream)
-    if os.name == "posix":
-        os.closerange(3, connection.fileno())
-        os.closerange(connection.fileno() + 1, 4096)
+    sandbox.close_all_but(connection.fileno())
+    forbid_processes()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     sys.stdin = io.StringIO()
     sys.modules["__main__"] = shell.user_module
@@ -224,3 +235,4 @@ def main(connection: Connection, scratch: str, limits: Limits, readable: list[st
 if sandbox.available():
     sandbox.syscalls()
 gc.freeze()
+gc.enable()

@@ -12,6 +12,8 @@ from .sitting import Findings, Sitting
 from .verdicts import Examination, Plan
 
 SEED = re.compile(r"(seme=|default_rng\()(\d+)")
+# A version that runs more lines than this on the visible trials is taken never to end.
+MOST_LINES = 20_000
 
 
 def reseeded(source: str, shift: int) -> str:
@@ -54,7 +56,8 @@ class Workshop(Sitting):
         """Whether it passes these checks' visible trials, which cost little beside it."""
         visible = [names.python(self.plan.visible[check.name]) for check in checks]
         topic = self.work.notebook.owner[checks[0].name].name if checks else ""
-        return not self.timed(lambda: self.session.ask("try", code, visible), topic)[1]
+        passed, _ = self.timed(lambda: self.session.ask("try", code, visible, MOST_LINES), topic)
+        return passed is True
 
     def passes(self, checks: list[Cell], shift: int = 0) -> bool:
         return not any(
