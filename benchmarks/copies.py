@@ -42,7 +42,7 @@ def disguised(name, text, rng):
 
 def planted():
     """For each copy of a single answer: the exercise, and whether it is pointed out."""
-    published = {name: copies.published(each) for name, each in LESSON.exercises.items()}
+    published = {name: each.cell.without_scheme for name, each in LESSON.exercises.items()}
     for author, answers in (INDEPENDENT | {None: published}).items():
         for name in ("regressione-logistica", "certezza-sospetta"):
             copy = {name: disguised(name, answers[name], random.Random(0))}

@@ -89,3 +89,13 @@ def test_another_lessons_notebook_is_never_mistaken_for_this_one():
         assert [each.name for each in lessons if reading.likeness(each, submitted)] == [
             notebook.name
         ]
+
+
+def test_an_edition_with_fewer_exercises_is_held_but_a_deleted_cell_is_not():
+    def doubts(*gone):
+        kept = [cell for cell in cells() if not grade_id(cell).startswith(gone)]
+        return repair.repair(NOTEBOOK, reading.from_cells(kept)).doubts
+
+    (doubt,) = doubts("lavoro-poisson", "quante-misure")
+    assert "«lavoro-poisson»" in doubt and "edizione precedente" in doubt
+    assert not doubts("lavoro-poisson_")

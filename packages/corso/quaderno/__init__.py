@@ -35,7 +35,7 @@ class Lezione:
         """Dice a che punto è ogni esercizio, e che cosa consegnare."""
         with redirect_stdout(None):
             rows = list(summary.rows(self._plan, self._checker))
-        screen.show_summary(rows, summary.what_to_hand_in(self._plan))
+        screen.show_summary(rows, summary.what_to_hand_in(self._plan, self._stage.notebook))
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_") or name not in self._stage:

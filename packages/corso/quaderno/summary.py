@@ -9,6 +9,8 @@ from typing import Any
 from .checking import Checker
 from .screen import State, state_of
 
+UNSIGNED = "Attenzione: in cima manca la tua matricola, o l'email: scrivila e riesegui tutto. "
+
 
 def rows(plan: dict[str, Any], checker: Checker) -> Iterator[tuple[str, State, str]]:
     saved = _saved_cells(plan, checker.notebook)
@@ -27,8 +29,9 @@ def rows(plan: dict[str, Any], checker: Checker) -> Iterator[tuple[str, State, s
             yield exercise["title"], State.WRITTEN, "sarà valutata alla correzione"
 
 
-def what_to_hand_in(plan: dict[str, Any]) -> str:
-    return (
+def what_to_hand_in(plan: dict[str, Any], notebook: dict[str, Any]) -> str:
+    is_unsigned = any(notebook.get(name) == seed for name, seed in plan["unsigned"].items())
+    return UNSIGNED * is_unsigned + (
         f"Salva il notebook e consegna il file {plan['file']}, in una sola versione. "
         "Alla correzione si aggiungono le prove nascoste."
     )

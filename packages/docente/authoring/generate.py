@@ -12,9 +12,8 @@ from .. import UserError
 from ..course import master
 from ..course.folder import PACKAGE, STUDIES, Course
 from ..course.lesson import Lesson, grade_id, text_digest
-from ..grading import fingerprint
-from ..grading.execution import sandbox
-from ..grading.pool import Job, Pool
+from ..grading import fingerprint, own_code
+from ..grading.pool import Job
 from ..grading.result import Graded
 from ..io import files
 from ..io.italian import number, quoted
@@ -92,10 +91,10 @@ def _unstudied(lesson: Lesson) -> list[str]:
 
 def _study(course: Course, lessons: list[Lesson]) -> None:
     jobs: list[Job] = [(lesson, name) for lesson in lessons for name in _unstudied(lesson)]
-    with Pool(jobs, sandbox.where_possible(course.limits), course.root, "study.study") as pool:
-        studies = dict(pool)
-    for at, (lesson, name) in enumerate(jobs):
-        lesson.studies[name] = {"basis": lesson.basis(name), "engine": _references(), **studies[at]}
+    for (lesson, name), study in zip(
+        jobs, own_code.results(course, jobs, "study.study"), strict=True
+    ):
+        lesson.studies[name] = {"basis": lesson.basis(name), "engine": _references(), **study}
 
 
 def _studies_file(lesson: Lesson) -> dict[str, bytes]:
@@ -174,8 +173,7 @@ def _remove_deleted(course: Course, done: Generated) -> None:
 def _trial(course: Course, lessons: list[Lesson]) -> dict[Lesson, list[str]]:
     """The model answers must pass every check, and the blank notebook none."""
     jobs: list[Job] = [(each, answers) for each in lessons for answers in (each.model_answers, {})]
-    with Pool(jobs, sandbox.where_possible(course.limits), course.root) as pool:
-        graded = dict(pool)
+    graded = own_code.results(course, jobs)
     return {
         each: _notices(each, graded[2 * at], graded[2 * at + 1]) for at, each in enumerate(lessons)
     }

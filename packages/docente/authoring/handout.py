@@ -87,8 +87,10 @@ def _plan(lesson: Lesson, notebook: Notebook) -> Json:
     given = [c.solved for c in notebook.cells if c.is_setup or (c.is_answer and c.is_code)]
     setup = [cell.blank for cell in notebook.cells if cell.is_setup]
     imports = [each for text in setup for each in names.statements(text) if each.is_import]
+    example = personal.seed(personal.PLACEHOLDER, lesson.salt)
     return {
         "file": f"{notebook.name}.ipynb",
+        "unsigned": {notebook.seed_name: example} if notebook.seed_name else {},
         "imports": {n: ast.unparse(each.node) for each in imports for n in sorted(each.bound)},
         "given": sorted(_union(names.bound, setup) | names.imported(given)),
         "exercises": {

@@ -6,8 +6,8 @@ from .. import UserError
 from ..course import names
 from ..course.folder import Course
 from ..course.lesson import Lesson
-from ..grading.execution import sandbox
-from ..grading.pool import Job, Pool
+from ..grading import own_code
+from ..grading.pool import Job
 
 SAMPLES = 20
 
@@ -15,8 +15,7 @@ SAMPLES = 20
 def prove(course: Course, lesson: Lesson) -> None:
     _refuse_misuse(lesson)
     jobs: list[Job] = [(replace(lesson, salt=str(n)), lesson.model_answers) for n in range(SAMPLES)]
-    with Pool(jobs, sandbox.where_possible(course.limits), course.root) as pool:
-        results = [graded.result for _, graded in pool]
+    results = [graded.result for graded in own_code.results(course, jobs)]
     for name in lesson.checks:
         if failed := [result for result in results if not result.passed(name)]:
             why = failed[0].failure(name) or failed[0].unreadable

@@ -1,6 +1,7 @@
 """A lesson's notebooks as files: the student's, and the solved ones."""
 
 import copy
+import json
 import os
 import tempfile
 from collections.abc import Iterator
@@ -17,7 +18,7 @@ from nbgrader import utils
 
 from .. import UserError
 from ..course.folder import PACKAGE, PACKAGED
-from ..course.lesson import Json, Lesson, Notebook
+from ..course.lesson import Lesson, Notebook, notebook_text
 from ..io import files
 from . import handout
 
@@ -29,11 +30,6 @@ def kit_files() -> list[Path]:
     """The files of the package `corso`."""
     found = (PACKAGE.parent / "corso").rglob("[!.]*.*")
     return sorted(path for path in found if "__pycache__" not in path.parts)
-
-
-def node(cells: list[Json], metadata: Json) -> Any:
-    whole = {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
-    return nbformat.from_dict(copy.deepcopy(whole))
 
 
 def as_bytes(notebook: Any) -> bytes:
@@ -55,7 +51,8 @@ def guides(lesson: Lesson) -> dict[str, bytes]:
 
 
 def filled(lesson: Lesson, notebook: Notebook, answers: dict[str, str]) -> Any:
-    return node(handout.cells(lesson, notebook, answers), notebook.metadata)
+    text = notebook_text(handout.cells(lesson, notebook, answers), notebook.metadata)
+    return nbformat.from_dict(json.loads(text))
 
 
 def for_students(lesson: Lesson) -> dict[str, bytes]:

@@ -1,8 +1,8 @@
 """`docente robustezza`: the small edits of each model answer that its checks do not notice."""
 
 from ..course.folder import Course
-from ..grading.execution import sandbox
-from ..grading.pool import Job, Pool
+from ..grading import own_code
+from ..grading.pool import Job
 from ..io import terminal
 
 
@@ -13,14 +13,9 @@ def run(course: Course, lezioni: list[str]) -> None:
         for name, exercise in lesson.exercises.items()
         if exercise.checks
     ]
-    limits = sandbox.where_possible(course.limits)
-    with (
-        Pool(jobs, limits, course.root, "mutants.survivors") as pool,
-        terminal.working("Modifico le soluzioni"),
-    ):
-        reports = dict(pool)
-    for position, (lesson, name) in enumerate(jobs):
-        tried, found = reports[position]
+    with terminal.working("Modifico le soluzioni"):
+        reports = own_code.results(course, jobs, "mutants.survivors")
+    for (lesson, name), (tried, found) in zip(jobs, reports, strict=True):
         terminal.say(f"{lesson.name}, {name}: sfuggono {len(found)} modifiche su {tried}.")
         terminal.say(*(f"  «{line}» → «{changed}»" for line, changed in found))
     terminal.say(

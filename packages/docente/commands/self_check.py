@@ -8,8 +8,7 @@ from .. import UserError
 from ..course.folder import PACKAGED, Course
 from ..course.lesson import Lesson
 from ..course.settings import CONFIG
-from ..grading.execution import sandbox
-from ..grading.pool import Pool
+from ..grading import own_code
 from ..grading.submission import reading
 from ..io import terminal
 from ..io.italian import number
@@ -24,10 +23,7 @@ def run(notebook: Path) -> None:
         raise UserError(f"Non trovo il file {notebook}.")
     course = Course.open(Path() if Path(CONFIG).is_file() and Path("source").is_dir() else PACKAGED)
     lesson = _lesson_of(course, notebook)
-    with Pool(
-        [(lesson, notebook.resolve())], sandbox.where_possible(course.limits), course.root
-    ) as pool:
-        ((_, graded),) = pool
+    (graded,) = own_code.results(course, [(lesson, notebook.resolve())])
     result = graded.result
     if result.unreadable:
         raise UserError(result.unreadable)

@@ -57,6 +57,10 @@ class Cell:
         return self.released["source"]
 
     @property
+    def without_scheme(self) -> str:
+        return self.solved.replace(self.scheme.strip(), "").strip()
+
+    @property
     def is_code(self) -> bool:
         return self.released["cell_type"] == "code"
 

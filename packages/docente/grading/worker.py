@@ -83,7 +83,8 @@ def _examine(exam: Examination, plan: Plan, graded: Graded) -> None:
         result.concerns.append(f"Nella consegna manca il notebook «{notebook.name}.ipynb».")
     elif outcomes:
         outcomes = exam.verdicts(plan)
-        diagnose(exam, outcomes, plan, result)
+        if not exam.trace:
+            diagnose(exam, outcomes, plan, result)
     doubts: dict[str, str] = {}
     for name, outcome in outcomes.items():
         result.points[name] = exam.points(name, outcome, plan)

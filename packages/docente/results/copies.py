@@ -57,10 +57,6 @@ def find(standings: list[Standing]) -> list[Copy]:
     return sorted(found.values(), key=lambda copy: [-_weight(copy), copy.first.owner])
 
 
-def published(exercise: Exercise) -> str:
-    return exercise.cell.solved.replace(exercise.cell.scheme.strip(), "").strip()
-
-
 def _weight(copy: Copy) -> int:
     return sum(1 if exercise.is_code else 3 for exercise in copy.exercises)
 
@@ -75,7 +71,7 @@ def _matches(
             versions.setdefault(split(answer), []).append(each)
     given = _runs(split(f"{exercise.cell.blank}\n{exercise.statement}"), measure)
     runs = {tokens: _runs(tokens, measure) - given for tokens in versions}
-    model = _runs(split(published(exercise)), measure) - given
+    model = _runs(split(exercise.cell.without_scheme), measure) - given
     for tokens in [t for t in versions if _alike(runs[t], model, measure)]:
         yield from ((each, None) for each in versions.pop(tokens))
     most = max(5, len(works) // 10) if exercise.is_code else len(works)

@@ -79,7 +79,7 @@ def _question(register: Register, exercise: Exercise, part: list[Standing]) -> d
                 }
             )
     items = rubric.items(exercise)
-    model = cell.solved.replace(cell.scheme.strip(), "") if items else cell.solved
+    model = cell.without_scheme if items else cell.solved
     return {
         "name": exercise.name,
         "title": part[0].lesson.title_of(exercise),
@@ -131,5 +131,4 @@ def _person(course: Course, each: Standing) -> dict[str, Any]:
             fits = len(data) <= LARGEST_DOCUMENT_MB * 2**20
             content = base64.b64encode(data).decode() if fits else ""
             documents.append({"name": name, "picture": kind in PICTURES and kind, "data": content})
-    name = each.case.participant.group_name or each.name
-    return {"name": name, "notes": each.result.notes_html, "documents": documents}
+    return {"name": each.author, "notes": each.result.notes_html, "documents": documents}

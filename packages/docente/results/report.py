@@ -58,7 +58,6 @@ def write(course: Course, standings: list[Standing], bodies: dict[str, Markup]) 
         ),
         topics=sorted(topics, key=lambda topic: topic.share),
         copies=copies.find(standings),
-        published=copies.published,
         bodies=bodies,
         anchors={student: f"s{position}" for position, student in enumerate(bodies)},
     )

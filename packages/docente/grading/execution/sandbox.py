@@ -8,7 +8,6 @@ import sys
 import sysconfig
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -52,11 +51,6 @@ def available() -> bool:
         return py_landlock.get_abi_version() >= 1
     except Exception:
         return False
-
-
-def where_possible(limits: Limits) -> Limits:
-    """For code that is the user's own, and so may run on any system."""
-    return replace(limits, isolamento=limits.isolamento and available())
 
 
 @cache
