@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import fairness
 import pytest
-from support import REPOSITORY
+from support import CLASS, LESSON, MODEL, REPOSITORY
 
 from docente.course import examples
 from docente.grading.pool import Pool
@@ -73,3 +73,14 @@ def test_a_mistake_costs_no_other_exercise_and_its_cause_reaches_the_feedback(gr
             trial = fairness.Trial(example, checks, each.result)
             assert not trial.fault, trial
             assert trial.causes or not example.cause, trial
+
+
+def test_an_analysis_may_rest_on_options_that_only_the_students_own_class_has():
+    own = MODEL[CLASS].replace("def fit(self, x, y):", "def fit(self, x, y, passi=100):")
+    analysis = MODEL["quante-misure"].replace("fit(x[:, :k], y)", "fit(x[:, :k], y, passi=200)")
+    assert "passi" in own and "passi" in analysis
+    with Pool(
+        [(LESSON, MODEL | {CLASS: own, "quante-misure": analysis})], REPOSITORY.limits
+    ) as pool:
+        ((_, graded),) = pool
+    assert not graded.result.failures

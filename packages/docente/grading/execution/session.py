@@ -18,6 +18,8 @@ from typing import Any
 import numpy as np
 import psutil
 
+from corso.controlli.failure import known_class
+
 from ... import UserError
 from ...course.settings import Limits
 from ...io import files
@@ -79,6 +81,7 @@ class Session:
     def ask(self, action: str, *arguments: Any) -> Any:
         passed = [*arguments[1], *arguments[2].values()] if action == "call" else []
         asked = arguments[-1] if action in ("lookup", "getattr") else ""
+        thrown = None
         while True:
             kind, value, changed = self._exchange(action, arguments)
             for position, item in changed:
@@ -88,18 +91,22 @@ class Session:
             if kind == "value":
                 return value
             if kind == "error":
-                raise self._exception(value, asked)
-            number, args, kwargs = value
-            try:
-                with _deadline(self.room.limits.secondi):
-                    action, arguments = "return", (self.callbacks[number](*args, **kwargs),)
-            except Stopped:
-                self.alive = False
-                raise
-            except Exception:
-                # In a kernel the student's code would have had the chance to catch it.
-                self.is_blurred = True
-                raise
+                is_ours = thrown and known_class(thrown).__name__ == value["kind"]
+                raise thrown if thrown and is_ours else self._exception(value, asked)
+            result, thrown = self._call_back(*value)
+            action, arguments = "return", (result, thrown and known_class(thrown))
+
+    def _call_back(self, number: int, args: Any, kwargs: Any) -> tuple[Any, Exception | None]:
+        """As in a kernel, an error goes up through the student's code, which may catch it."""
+        try:
+            with _deadline(self.room.limits.secondi):
+                return self.callbacks[number](*args, **kwargs), None
+        except Stopped:
+            self.alive = False
+            raise
+        except Exception as error:
+            self.is_blurred = True
+            return None, error
 
     def settle(self) -> bool:
         """Ends a check. Says whether a single kernel might have given another verdict."""
@@ -140,6 +147,8 @@ class Session:
         finally:
             self.guard.waiting = False
         if self.guard.breach:
+            # Cut short in the middle of a callback, the two sides would be out of step.
+            self.alive = action != "return" and kind != "callback"
             raise Stopped(self.guard.breach)
         return kind, value, changed
 

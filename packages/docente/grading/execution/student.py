@@ -70,14 +70,14 @@ class Student:
         }
 
     def serve(self) -> Any:
-        """Answers requests until the judge returns the value of a callback."""
+        """Answers requests until the judge returns a callback's value, or its kind of error."""
         while True:
             unpickler = Requests(io.BytesIO(self.connection.recv_bytes()))
             unpickler.student = self
             try:
                 action, watch, is_strict, arguments = unpickler.load()
                 if action == "return":
-                    return arguments[0]
+                    return arguments
                 if is_strict and action == "call":
                     self.copies.add(*arguments[1], *arguments[2].values())
                 with self.watching(watch):
@@ -138,7 +138,10 @@ class Student:
 
         def call(*args: Any, **kwargs: Any) -> Any:
             self.send("callback", [number, args, kwargs])
-            return self.serve()
+            value, kind = self.serve()
+            if kind:
+                raise kind.__new__(kind)
+            return value
 
         return call
 
