@@ -10,6 +10,7 @@ from scipy import sparse
 UNSEEN = -1
 NUMBER_KINDS = ("integer", "floating", "mixed-integer-float", "decimal")
 MISSING = "(mancante)"
+NO_CATEGORIES = pd.Index([])
 
 
 @dataclass
@@ -30,7 +31,7 @@ class Attribute:
             values = numbers(column)
             known = ~np.isnan(values)
             cuts = find_cuts(values[known], known) if known.any() else np.empty(0)
-            attribute = cls(str(column.name), cuts, pd.Index([]), not known.all())
+            attribute = cls(str(column.name), cuts, NO_CATEGORIES, not known.all())
             return attribute, attribute.codes(column)
         codes, found = pd.factorize(column, sort=True)
         attribute = cls(str(column.name), None, pd.Index(list(found)), codes.min() < 0)
@@ -65,7 +66,7 @@ def typed(column: pd.Series) -> pd.Series:
     """Numbers are numbers, also in a column of objects, beside None or pd.NA."""
     if column.dtype == object and pd.api.types.infer_dtype(column.dropna()) in NUMBER_KINDS:
         return column.where(column.notna(), np.nan).astype(float)
-    return column.infer_objects()
+    return column.infer_objects() if column.dtype == object else column
 
 
 def is_numeric(column: pd.Series) -> bool:
@@ -73,7 +74,7 @@ def is_numeric(column: pd.Series) -> bool:
 
 
 def numbers(column: pd.Series) -> np.ndarray:
-    values = column.to_numpy(dtype=float, na_value=np.nan)
+    values = column.array.to_numpy(dtype=float, na_value=np.nan)
     if np.isinf(values).any():
         raise ValueError(f"La colonna «{column.name}» contiene valori infiniti.")
     return values

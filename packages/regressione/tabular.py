@@ -73,7 +73,11 @@ class TableClassifier(LogisticClassifier):
         return Loss(design, labels, len(self.classes_), penalty, counts, self.tol >= ROUGH_FROM)
 
     def _penalty_matrix(self, size: int) -> Matrix:
-        return sparse.block_diag([[[0.0]], self._penalty(size)], format="csr")
+        """With an empty row and column for the intercept; `block_diag` is far slower."""
+        inner = self._penalty(size)
+        return sparse.csr_array(
+            (inner.data, inner.indices + 1, np.r_[0, inner.indptr]), (size + 1,) * 2
+        )
 
     def _learn(
         self, columns: list[pd.Series], labels: np.ndarray
@@ -103,7 +107,7 @@ class TableClassifier(LogisticClassifier):
         return indicators(values, [attribute.size for attribute in self.attributes_])
 
     def _penalty(self, size: int) -> Matrix:
-        return self.penalita * sparse.eye_array(size)
+        return self.penalita * sparse.eye_array(size, format="csr")
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -197,7 +201,7 @@ class VWLRLiscia(VWLR):
         ]
         rows = sparse.diags_array([1.0, -2, 1], offsets=[0, 1, 2], shape=(size, size + 2))
         differences = rows.tocsr()[np.concatenate(firsts), :size]
-        return super()._penalty(size) + self.liscezza * differences.T @ differences
+        return super()._penalty(size) + self.liscezza * (differences.T @ differences)
 
 
 class VWLRCoppie(VWLR):
