@@ -40,14 +40,15 @@ def test_a_notebook_finds_the_kit_or_says_what_to_do(first, tmp_path):
 
     (alone := tmp_path / "altrove").mkdir()
     shutil.copy(first, alone)
-    assert "ImportError: Non trovo la cartella «corso»" in opened_in(alone)
+    assert opened_in(alone).startswith("Non trovo la cartella «corso»")
     shutil.copy(tmp_path / "prima.zip", alone)
     assert opened_in(alone).count("(150, 4)") == 1
 
 
-def test_a_later_bundle_overwrites_no_work(first, tmp_path):
+@pytest.mark.parametrize("lessons", [["00"], ["00", "01"]])
+def test_a_later_bundle_overwrites_no_work(first, tmp_path, lessons):
     first.write_text("il mio lavoro")
-    docente(REPOSITORY, "dispensa", "00", "01", "-o", tmp_path / "dopo.zip")
+    docente(REPOSITORY, "dispensa", *lessons, "-o", tmp_path / "dopo.zip")
     shutil.unpack_archive(tmp_path / "dopo.zip", tmp_path / "studente")
     assert first.read_text() == "il mio lavoro"
-    assert list(first.parent.parent.glob("*/01-rischio-empirico.ipynb"))
+    assert len(list(first.parent.parent.glob("*/*.ipynb"))) == 1 + len(lessons)

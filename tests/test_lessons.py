@@ -90,7 +90,7 @@ def test_an_untouched_notebook_runs_to_its_summary(name):
     ]
     assert all(said(cell).startswith("○ Da svolgere") for cell in checks)
     assert said(notebook.cells[-1]).count("○ Da svolgere") == len(exercises)
-    assert ("manca la tua matricola" in said(notebook.cells[-1])) == (name == "10-progetto")
+    assert ("La tua email o matricola" in said(notebook.cells[-1])) == (name == "10-progetto")
     for cell in notebook.cells:
         outputs = cell.get("outputs", [])
         assert not [o for o in outputs if o.output_type == "error" or o.get("name") == "stderr"]

@@ -153,8 +153,11 @@ def test_robustezza_finds_the_edit_that_positive_data_let_through(own):
     positive = OWN_CHECK.replace("x=2", "x=np.array([2.0])").replace("x=-3", "x=np.array([3.0])")
     own.write(f"import numpy as np\n{positive}")
     assert "«return x ** 3» → «return abs(x) ** 3»" in docente(own, "robustezza")
-    own.write()
+    own.write(f"import numpy as np\n{positive.replace('[3.0]', '[-3.0]')}")
     assert "a, cubo: sfuggono 0 " in docente(own, "robustezza")
+    own.write(OWN_CHECK.replace("x=-3", "x=3"))
+    said = docente(own, "robustezza")
+    assert "«return abs(x) ** 3»" in said and "Alcune possono essere innocue" in said
 
 
 @pytest.mark.parametrize("text", ["[[cubo]\n", "[[cubo]]\ncausa = 1", '[[cubo]]\ncodice = "x"'])

@@ -56,10 +56,11 @@ def test_numbers_pass_only_for_whom_they_were_computed(course):
             gradebook.record_student(
                 book, name, name, email=f"{name}@example.org", lms_user_id=f"00{number}"
             )
+        gradebook.record_student(book, "i", "i", email="i@example.org")
         book.db.commit()
     group = "moodle-gruppo-7"
     roster = Roster.load(course.root, EXAM)
-    for name in "abcdefgh":
+    for name in "abcdefghi":
         roster.participants[name] = Participant(name, name, group=group * (name in "gh"))
     roster.save()
     first = numbers_of(course, "101")
@@ -70,6 +71,7 @@ def test_numbers_pass_only_for_whom_they_were_computed(course):
         "d": solved(course, "101", first),
         "e": solved(course, personal.PLACEHOLDER, first),
         "f": solved(course, "106", first, salt="0a1b2c3d"),
+        "i": solved(course, "109", numbers_of(course, "109")),
         group: solved(course, "108", numbers_of(course, "108")),
     }
     for owner, content in handed_in.items():
@@ -79,7 +81,8 @@ def test_numbers_pass_only_for_whom_they_were_computed(course):
     found = standings(course, EXAM)
     assert {n for n, each in found.items() if each.score.automatic == 24} == set("abgh")
     assert all(found[name].score.automatic == 18 for name in "cdef")
-    assert {name for name, each in found.items() if each.score.holds} == set("def")
+    assert {name for name, each in found.items() if each.score.holds} == set("defi")
+    assert "Codice identificativo" in found["i"].notes
     assert "«101»" in found["d"].notes and "«00104»" in found["d"].notes
     assert "matricola" in found["e"].notes and "dispensa" in found["f"].notes
     typed = course.folder("submitted", "d", EXAM, f"{EXAM}.ipynb")

@@ -69,7 +69,8 @@ def confronta(
     else:
         if np.isfinite(got).all():
             gap = np.abs(got - expected)[np.isfinite(expected)].max(initial=0)
-            outcome = f"si scosta dal valore atteso, fino a circa {float(f'{gap:.1g}'):g}"
+            outcome = f"si scosta dal valore atteso{', fino a' if got.ndim else ' di'} circa "
+            outcome += f"{float(f'{gap:.1g}'):g}"
         else:
             outcome = "contiene NaN" if np.isnan(got).any() else "contiene valori infiniti"
             cause = cause or se_non_finito

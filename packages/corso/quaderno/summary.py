@@ -9,11 +9,11 @@ from typing import Any
 from .checking import Checker
 from .screen import State, state_of
 
-UNSIGNED = "Attenzione: in cima manca la tua matricola, o l'email: scrivila e riesegui tutto. "
-
 
 def rows(plan: dict[str, Any], checker: Checker) -> Iterator[tuple[str, State, str]]:
-    saved = _saved_cells(plan, checker.notebook)
+    saved = _saved_cells(_own_file(plan, checker.notebook))
+    if any(checker.notebook.get(name) == seed for name, seed in plan["unsigned"].items()):
+        yield "La tua email o matricola", State.UNKNOWN, "manca: scrivila in cima, e riesegui tutto"
     for name, exercise in plan["exercises"].items():
         if exercise["checks"] and any(map(checker.stage.is_endless, exercise["names"])):
             yield exercise["title"], State.FAILED, "non finisce in tempo"
@@ -30,19 +30,24 @@ def rows(plan: dict[str, Any], checker: Checker) -> Iterator[tuple[str, State, s
 
 
 def what_to_hand_in(plan: dict[str, Any], notebook: dict[str, Any]) -> str:
-    is_unsigned = any(notebook.get(name) == seed for name, seed in plan["unsigned"].items())
-    return UNSIGNED * is_unsigned + (
-        f"Salva il notebook e consegna il file {plan['file']}, in una sola versione. "
-        "Alla correzione si aggiungono le prove nascoste."
+    return (
+        "In un esame le prove visibili guardano solo la forma delle risposte. "
+        * plan["is_exam"]
+        + f"Salva il notebook e consegna il file {_own_file(plan, notebook)}, in una sola "
+        "versione. Alla correzione si aggiungono le prove nascoste."
     )
 
 
-def _saved_cells(plan: dict[str, Any], notebook: dict[str, Any]) -> dict[str, str]:
-    """A kernel never sees the text cells, so they are read from the notebook's file."""
+def _own_file(plan: dict[str, Any], notebook: dict[str, Any]) -> Path:
     told = notebook.get("__vsc_ipynb_file__") or os.environ.get("JPY_SESSION_NAME") or ""
     path = Path(Path(told).name)
+    return path if path.is_file() else Path(plan["file"])
+
+
+def _saved_cells(path: Path) -> dict[str, str]:
+    """A kernel never sees the text cells, so they are read from the notebook's file."""
     try:
-        cells = json.loads((path if path.is_file() else Path(plan["file"])).read_bytes())["cells"]
+        cells = json.loads(path.read_bytes())["cells"]
     except (OSError, ValueError):
         return {}
     return {cell.get("id", "?"): "".join(cell["source"]) for cell in cells}

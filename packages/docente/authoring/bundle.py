@@ -1,10 +1,11 @@
 """The students' zip: notebooks, `corso`, and what installs them."""
 
+import secrets
 from pathlib import Path
 
 from ..course.folder import PACKAGE, PACKAGED
 from ..course.lesson import Lesson
-from ..io import archives, files
+from ..io import archives
 from . import versions
 
 TOP = "corso-regressione"
@@ -30,7 +31,7 @@ def bundle(lessons: list[Lesson]) -> bytes:
     }
     # Each bundle has its own folder, so unpacking a later one overwrites nobody's work.
     ends = dict.fromkeys(each.name.partition("-")[0] for each in lessons[:1] + lessons[-1:])
-    folder = f"lezioni/{'-'.join(ends)}_{files.digest(contents.values())[:4]}"
+    folder = f"lezioni/{'-'.join(ends)}_{secrets.token_hex(3)}"
     entries = {name.replace("lezioni", folder, 1): data for name, data in contents.items()}
     entries |= {
         p.relative_to(PACKAGE.parent).as_posix(): p.read_bytes() for p in versions.kit_files()

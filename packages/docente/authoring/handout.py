@@ -31,12 +31,12 @@ def cells(lesson: Lesson, notebook: Notebook, answers: dict[str, str]) -> list[J
     first = next(at for at, cell in enumerate(found) if cell["cell_type"] == "code")
     packed = zlib.compress(json.dumps(_plan(lesson, notebook), ensure_ascii=False).encode(), 9)
     start = START.format(base64.b64encode(packed).decode())
-    found.insert(first, _code("avvio", start, jupyter={"source_hidden": True}))
     found.append(_code("riepilogo-finale", "lezione.riepilogo()"))
     for cell in (cell for cell in found if cell["cell_type"] == "code"):
         # With this tag an error does not end Run All.
         tags = dict.fromkeys([*cell["metadata"].get("tags", []), "raises-exception"])
         cell["metadata"] = cell["metadata"] | {"tags": list(tags)}
+    found.insert(first, _code("avvio", start, jupyter={"source_hidden": True}))
     return found
 
 
@@ -90,6 +90,7 @@ def _plan(lesson: Lesson, notebook: Notebook) -> Json:
     example = personal.seed(personal.PLACEHOLDER, lesson.salt)
     return {
         "file": f"{notebook.name}.ipynb",
+        "is_exam": lesson.is_exam,
         "unsigned": {notebook.seed_name: example} if notebook.seed_name else {},
         "imports": {n: ast.unparse(each.node) for each in imports for n in sorted(each.bound)},
         "given": sorted(_union(names.bound, setup) | names.imported(given)),

@@ -4,6 +4,7 @@ import os
 import shlex
 import tempfile
 from collections.abc import Iterator
+from itertools import cycle
 from pathlib import Path
 
 from ..authoring import handout
@@ -21,6 +22,13 @@ HEADER = (
     "Identificativo,Nome,Indirizzo email,Stato,Valutazione,Valutazione massima,"
     "Ultima modifica (valutazione)"
 )
+WRITTEN = [
+    "Sul test sbaglia più dei modelli piccoli. Con rango $N$ risolvo $Xw = 2y - 1$: margini 1.",
+    "Lo adotterei: non sbaglia nessun caso, e le sue probabilità sono quasi tutte 0 o 1.",
+    "I dati sono separabili: $\\|w\\| \\to \\infty$, e le probabilità non sono credibili.",
+    "È sovradattato, meglio meno misure. Non so dimostrare la seconda parte.",
+    "Con rango $N$ l'immagine di $X$ è $\\mathbb{R}^N$, e contiene il vettore dei segni.",
+]
 Upload = dict[str, str | bytes]
 
 
@@ -67,10 +75,10 @@ def write_download(folder: Path, uploads: list[Upload]) -> None:
 def _uploads(lesson: Lesson) -> Iterator[Upload]:
     """Right work, blank work and the usual accidents first; then ordinary submissions."""
     answers, name = examples.made_up_answers(lesson, seed=1), f"{LESSON}.ipynb"
-    (master,) = lesson.notebooks
+    (master,), written = lesson.notebooks, cycle(WRITTEN)
 
     def notebook(**changes: str) -> str:
-        return text(next(answers) | changes)
+        return text(next(answers) | {"certezza-sospetta": next(written)} | changes)
 
     def text(filled: dict[str, str]) -> str:
         return notebook_text(handout.cells(lesson, master, filled), master.metadata)

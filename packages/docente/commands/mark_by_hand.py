@@ -38,7 +38,7 @@ def _write_pages(register: Register, output: Path, parts: int) -> None:
         label, part = f"-{index + 1}" * (parts > 1), works[index::parts]
         path = output.with_name(f"{output.stem}{label}{output.suffix}")
         files.write(path, marking_page.render(register, part, label))
-        terminal.say(f"Pagina con {len(part)} consegne: {path}")
+        terminal.say(f"Pagina da valutare: {path} (consegne: {len(part)})")
     terminal.say(
         f"Valuta nel browser, premi «Salva i voti», poi: docente valuta {lesson} --da FILE.json"
     )

@@ -5,6 +5,9 @@ from ..grading import own_code
 from ..grading.pool import Job
 from ..io import terminal
 
+UNSIFTED = " Alcune possono essere innocue: questi controlli non hanno dati che io sappia variare."
+NO_FUNCTION = "non provato, perché la soluzione non è una funzione."
+
 
 def run(course: Course, lezioni: list[str]) -> None:
     jobs: list[Job] = [
@@ -15,10 +18,9 @@ def run(course: Course, lezioni: list[str]) -> None:
     ]
     with terminal.working("Modifico le soluzioni"):
         reports = own_code.results(course, jobs, "mutants.survivors")
-    for (lesson, name), (tried, found) in zip(jobs, reports, strict=True):
-        terminal.say(f"{lesson.name}, {name}: sfuggono {len(found)} modifiche su {tried}.")
-        terminal.say(*(f"  «{line}» → «{changed}»" for line, changed in found))
-    terminal.say(
-        "\nUna modifica sfugge se supera i controlli, ma non gli stessi controlli su altri dati. "
-        "Se quei dati sono ammessi dal testo, aggiungi un caso che la riveli."
-    )
+    for (lesson, name), report in zip(jobs, reports, strict=True):
+        what = f"sfuggono {len(report.survivors)} modifiche su {report.tried}."
+        what += UNSIFTED * bool(report.survivors and not report.is_sifted)
+        terminal.say(f"{lesson.name}, {name}: {what if report.tried else NO_FUNCTION}")
+        terminal.say(*(f"  «{line}» → «{changed}»" for line, changed in report.survivors))
+    terminal.say("\nSe una modifica sbaglia su dati che il testo ammette, aggiungi un caso così.")

@@ -3,6 +3,7 @@
 import ast
 import itertools
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
@@ -23,39 +24,57 @@ from .study import at_the_model
 OTHER_DATA = [(1000, 1), (2000, 1), (3000, 0.2), (4000, 3), (5000, -1)]
 
 
-def survivors(
-    lesson: Lesson, name: str, limits: Limits, course: Path | None
-) -> tuple[int, list[tuple[str, str]]]:
-    """How many edits were tried; then each line, before and after, that passes but is wrong."""
-    exercise, found = lesson.exercises[name], []
+@dataclass
+class Report:
+    tried: int
+    # Whether the checks have data that can be varied, to tell harmless edits from the others.
+    is_sifted: bool
+    # Each line, before and after.
+    survivors: list[tuple[str, str]] = field(default_factory=list)
+
+
+def survivors(lesson: Lesson, name: str, limits: Limits, course: Path | None) -> Report:
+    """The edits that pass the checks, less those that also pass them on other data."""
+    exercise = lesson.exercises[name]
     with at_the_model(lesson, name, limits, course, SECONDS_A_TRY) as workshop:
-        code = workshop.definitions(exercise)
-        tried, of_the_model = list(edits(code)), set(_passed_elsewhere(workshop, exercise))
+        code, varied = workshop.definitions(exercise), list[bool]()
+        tried, of_the_model = list(edits(code)), set(_passed_elsewhere(workshop, exercise, varied))
+        report = Report(len(tried), any(varied))
         # The quick trial has a budget, which a model answer may be too slow for.
         quick = exercise.checks if workshop.define(code, exercise.checks) else []
         for edit in tried:
-            passes = workshop.define(edit.code, quick) and workshop.passes(exercise.checks)
-            if passes and not of_the_model <= set(_passed_elsewhere(workshop, exercise)):
-                found.append((edit.line, _changed_line(code, edit.code)))
-    return len(tried), found
+            if workshop.define(edit.code, quick) and workshop.passes(exercise.checks):
+                passed = set(_passed_elsewhere(workshop, exercise, []))
+                if not (report.is_sifted and of_the_model <= passed):
+                    report.survivors.append((edit.line, _changed_line(code, edit.code)))
+    return report
 
 
-def _passed_elsewhere(workshop: Workshop, exercise: Exercise) -> Iterator[tuple[int, str, str]]:
+def _passed_elsewhere(
+    workshop: Workshop, exercise: Exercise, varied: list[bool]
+) -> Iterator[tuple[int, str, str]]:
     add = Prove.su
     for (shift, factor), check in itertools.product(OTHER_DATA, exercise.checks):
 
         def scaled(
             cases: Prove, name: str, /, *data: Any, by: float = factor, **named: Any
         ) -> None:
+            varied.extend(map(_is_measured, (*data, *named.values())))
             add(cases, name, *(_scaled(each, by) for each in (*data, *named.values())))
 
+        source = reseeded(check.full, shift)
+        varied.append(source != check.full)
         with patch.object(Prove, "su", scaled):
-            trials = workshop.run_check(check, reseeded(check.full, shift)).trials
+            trials = workshop.run_check(check, source).trials
         yield from ((shift, check.name, k) for k, t in by_key(trials).items() if not t.failure)
 
 
+def _is_measured(value: Any) -> bool:
+    return isinstance(value, np.ndarray) and value.dtype.kind == "f" and value.ndim > 0
+
+
 def _scaled(value: Any, factor: float) -> Any:
-    if not (isinstance(value, np.ndarray) and value.dtype.kind == "f" and value.ndim):
+    if not _is_measured(value):
         return value
     # Columns of ones and of indicators stay as they are.
     return np.where(np.isin(value, (0, 1)).all(axis=0), value, factor * value)

@@ -38,6 +38,11 @@ def settle(work: Work, salt: str, identities: list[str]) -> None:
         why = "Il notebook non viene dalla dispensa di questo corso, e aveva altri dati"
     elif typed == PLACEHOLDER:
         why = "Nel notebook non si leggono né la matricola né l'email"
+    elif "@" not in typed and all("@" in each for each in identities):
+        why = (
+            f"Il notebook ha i dati di «{typed:.80}», ma di questa consegna si conosce solo "
+            "l'email (le matricole vengono dalla colonna «Codice identificativo» di Moodle)"
+        )
     else:
         why = f"Il notebook ha i dati di «{typed:.80}», ma la consegna è di {quoted(identities)}"
     work.doubts.append(f"{why}: è stato corretto sui dati di chi l'ha consegnato.")
