@@ -29,9 +29,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from subprocess import DEVNULL
 
+import nbformat
 from nbclient import NotebookClient
 
-from docente.authoring.versions import node
 from docente.course import examples
 from docente.course.folder import PACKAGED, Course
 from docente.course.lesson import Lesson, grade_id, notebook_text
@@ -124,7 +124,7 @@ def passed_in_a_kernel(case):
         cell | {"source": checks[grade_id(cell)].full} if grade_id(cell) in checks else cell
         for cell in case.cells
     ]
-    notebook = node(cells, case.lesson.notebooks[0].metadata)
+    notebook = nbformat.v4.reads(notebook_text(cells, case.lesson.notebooks[0].metadata))
     with tempfile.TemporaryDirectory() as folder:
         files.lay_out(Path(folder), case.files | case.home)
         NotebookClient(notebook, allow_errors=True).execute(

@@ -87,6 +87,16 @@ def test_marks_equal_plain_nbgraders(tmp_path):
     assert marks == plain.automatic_marks(theirs) and len(set(marks.values())) > 2
 
 
+def test_under_plain_nbgrader_a_stub_that_is_shown_kindly_still_fails(tmp_path):
+    course = small_course(tmp_path / "corso")
+    write_master(course, "a", [code("import corso"), *small()])
+    docente(course, "genera")
+    submit(course, "uno", {"a.ipynb": path_of(course, "release", "a").read_text()}, "a")
+    plain.strip_plugins(course.root)
+    plain.command(course.root, "nbgrader generate_assignment a --force && nbgrader autograde a")
+    assert list(plain.automatic_marks(course.root).values()) == [0, 0]
+
+
 def test_the_exchange_from_release_to_feedback(course, tmp_path):
     home = tmp_path / "studente"
     home.mkdir()
