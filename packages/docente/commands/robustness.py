@@ -5,6 +5,8 @@ from ..grading import own_code
 from ..grading.pool import Job
 from ..io import terminal
 
+# The likeliest slips come first.
+MOST_LISTED = 20
 UNSIFTED = " Alcune possono essere innocue: questi controlli non hanno dati che io sappia variare."
 NO_FUNCTION = "non provato, perché la soluzione non è una funzione."
 
@@ -22,5 +24,6 @@ def run(course: Course, lezioni: list[str]) -> None:
         what = f"sfuggono {len(report.survivors)} modifiche su {report.tried}."
         what += UNSIFTED * bool(report.survivors and not report.is_sifted)
         terminal.say(f"{lesson.name}, {name}: {what if report.tried else NO_FUNCTION}")
-        terminal.say(*(f"  «{line}» → «{changed}»" for line, changed in report.survivors))
+        lines = [f"  «{line}» → «{changed}»" for line, changed in report.survivors]
+        terminal.say(*lines[:MOST_LISTED], *["  …"] * (len(lines) > MOST_LISTED))
     terminal.say("\nSe una modifica sbaglia su dati che il testo ammette, aggiungi un caso così.")
