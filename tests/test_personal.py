@@ -18,7 +18,8 @@ NUMBERS = ("fattore", "errore", "mediana")
 
 @pytest.fixture(scope="module")
 def prepared(tmp_path_factory):
-    course = make_course(tmp_path_factory.mktemp("esame") / "corso", ["00-numpy"])
+    key = 'c.Corso.chiave = "di prova"'
+    course = make_course(tmp_path_factory.mktemp("esame") / "corso", ["00-numpy"], key)
     docente(course, "esame", EXAM)
     docente(course, "dispensa", EXAM, "-o", "esame.zip")
     return course.root
