@@ -171,6 +171,17 @@ def test_no_ancestor_of_a_students_process_has_held_the_instructors_variables(co
     assert not any("SEGRETO" in each for each in started_with)
 
 
+def test_a_process_that_dies_at_its_start_is_not_taken_for_the_next(tmp_path):
+    script = (
+        "from multiprocessing import Pipe; from docente.grading.execution import nursery\n"
+        "nursery.set_up()\n"
+        "print(*(nursery.start(Pipe()[0], 'assente', None, []) for _ in range(2)))\n"
+        "nursery.wait_for_its_end(); import os; os._exit(0)"
+    )
+    first, second = map(int, run(tmp_path, "python", "-u", "-c", script).split())
+    assert first != second
+
+
 def test_a_link_to_the_solution_is_not_followed(course):
     docente(course, "genera")
     submit(course, "uno", {}, "a")

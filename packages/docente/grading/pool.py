@@ -150,6 +150,7 @@ def _prepare(lifeline: Connection, temporary: str, public: list[str], private: l
         # The lesson's own modules are not here, and a missing library is for its cell to report.
         with suppress(Exception):
             import_module(name)
+    # Both sides need `session` and its libraries, so it is loaded before the fork.
     from .execution import nursery, session  # noqa: F401
 
     nursery.set_up()

@@ -3,6 +3,7 @@
 It is forked from the judge once the libraries are loaded, and before any master or reference is.
 """
 
+import gc
 import multiprocessing
 import os
 from contextlib import suppress
@@ -12,6 +13,7 @@ from typing import Any
 from . import sandbox
 
 CONTEXT: Any = multiprocessing.get_context("fork" if os.name == "posix" else "spawn")
+ENDED = None
 _line: Connection
 
 
@@ -25,7 +27,10 @@ def set_up() -> None:
 def start(*arguments: Any) -> int:
     """Runs `student.main`, and gives the id of its process."""
     _line.send(arguments)
-    return _line.recv()
+    # Nobody has waited for the end of a process that failed to start.
+    while (pid := _line.recv()) is ENDED:
+        pass
+    return pid
 
 
 def wait_for_its_end() -> None:
@@ -36,6 +41,9 @@ def _serve(line: Connection) -> None:
     sandbox.close_all_but(line.fileno())
     from . import student
 
+    # The collector is off while a worker loads its libraries, and need never walk them.
+    gc.freeze()
+    gc.enable()
     with suppress(EOFError):
         while True:
             connection, *rest = line.recv()
@@ -44,4 +52,4 @@ def _serve(line: Connection) -> None:
             connection.close()
             line.send(child.pid)
             child.join()
-            line.send(None)
+            line.send(ENDED)

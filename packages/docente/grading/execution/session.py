@@ -65,7 +65,6 @@ class Session:
         theirs.close()
         # No student's code has run yet: a failure here is the machine's, and must not be a mark.
         if problem := self.connection.recv_bytes():
-            nursery.wait_for_its_end()
             raise UserError(f"Non riesco a isolare il codice degli studenti: {problem.decode()}")
         self.guard = Guard(pid, room.limits, Path(self.scratch.name))
         self.guard.start()

@@ -4,7 +4,6 @@ The nursery imports this module once and forks a process for each sitting. It ne
 master, a hidden test or `regressione`.
 """
 
-import gc
 import io
 import operator
 import os
@@ -237,5 +236,3 @@ def main(connection: Connection, scratch: str, limits: Limits, readable: list[st
 
 if sandbox.available():
     sandbox.syscalls()
-gc.freeze()
-gc.enable()
