@@ -91,9 +91,8 @@ def _unstudied(lesson: Lesson) -> list[str]:
 
 def _study(course: Course, lessons: list[Lesson]) -> None:
     jobs: list[Job] = [(lesson, name) for lesson in lessons for name in _unstudied(lesson)]
-    for (lesson, name), study in zip(
-        jobs, own_code.results(course, jobs, "study.study"), strict=True
-    ):
+    studies = own_code.results(course, jobs, "study.study")
+    for (lesson, name), study in zip(jobs, studies, strict=True):
         lesson.studies[name] = {"basis": lesson.basis(name), "engine": _references(), **study}
 
 

@@ -2,7 +2,6 @@
 
 import ast
 import itertools
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -37,36 +36,41 @@ def survivors(lesson: Lesson, name: str, limits: Limits, course: Path | None) ->
     """The edits that pass the checks, less those that also pass them on other data."""
     exercise = lesson.exercises[name]
     with at_the_model(lesson, name, limits, course, SECONDS_A_TRY) as workshop:
-        code, varied = workshop.definitions(exercise), list[bool]()
-        tried, of_the_model = list(edits(code)), set(_passed_elsewhere(workshop, exercise, varied))
-        report = Report(len(tried), any(varied))
+        code = workshop.definitions(exercise)
+        tried = list(edits(code))
+        of_the_model, is_varied = _passed_elsewhere(workshop, exercise)
+        report = Report(len(tried), is_varied)
         # The quick trial has a budget, which a model answer may be too slow for.
         quick = exercise.checks if workshop.define(code, exercise.checks) else []
         for edit in tried:
-            if workshop.define(edit.code, quick) and workshop.passes(exercise.checks):
-                passed = set(_passed_elsewhere(workshop, exercise, []))
-                if not (report.is_sifted and of_the_model <= passed):
-                    report.survivors.append((edit.line, _changed_line(code, edit.code)))
+            if not (workshop.define(edit.code, quick) and workshop.passes(exercise.checks)):
+                continue
+            if not (is_varied and of_the_model <= _passed_elsewhere(workshop, exercise)[0]):
+                report.survivors.append((edit.line, _changed_line(code, edit.code)))
     return report
 
 
 def _passed_elsewhere(
-    workshop: Workshop, exercise: Exercise, varied: list[bool]
-) -> Iterator[tuple[int, str, str]]:
-    add = Prove.su
+    workshop: Workshop, exercise: Exercise
+) -> tuple[set[tuple[int, str, str]], bool]:
+    """The trials passed on other data, and whether those data differ at all."""
+    add, passed, is_varied = Prove.su, set[tuple[int, str, str]](), False
     for (shift, factor), check in itertools.product(OTHER_DATA, exercise.checks):
 
         def scaled(
             cases: Prove, name: str, /, *data: Any, by: float = factor, **named: Any
         ) -> None:
-            varied.extend(map(_is_measured, (*data, *named.values())))
-            add(cases, name, *(_scaled(each, by) for each in (*data, *named.values())))
+            nonlocal is_varied
+            values = *data, *named.values()
+            is_varied |= any(map(_is_measured, values))
+            add(cases, name, *(_scaled(each, by) for each in values))
 
         source = reseeded(check.full, shift)
-        varied.append(source != check.full)
+        is_varied |= source != check.full
         with patch.object(Prove, "su", scaled):
             trials = workshop.run_check(check, source).trials
-        yield from ((shift, check.name, k) for k, t in by_key(trials).items() if not t.failure)
+        passed |= {(shift, check.name, k) for k, t in by_key(trials).items() if not t.failure}
+    return passed, is_varied
 
 
 def _is_measured(value: Any) -> bool:

@@ -21,6 +21,7 @@ def store(register: Register, owner: str, graded: Graded) -> None:
     for name, text in graded.notebooks.items():
         files.write(folder / f"{name}.ipynb", text)
     if owner not in register.submissions and not result.unreadable:
+        # `update_or_create_student` would cost a commit of its own.
         register.book.db.merge(api.Student(id=owner))
         register.book.db.flush()
         with register.book.db.no_autoflush:
