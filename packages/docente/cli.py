@@ -133,6 +133,7 @@ COMMANDS = {
     ),
 }
 WORK_ANYWHERE = ("new", "self_check", "experiment", "demo")
+RUN_NOTEBOOKS = ("grade", "self_check", "complaint", "robustness", "demo")
 
 
 class Parser(argparse.ArgumentParser):
@@ -173,6 +174,8 @@ def main(argv: list[str] | None = None) -> None:
     from .io.terminal import printable
 
     try:
+        if module in RUN_NOTEBOOKS:
+            import_module(f"{__package__}.grading.launch").warm_up()
         if module not in WORK_ANYWHERE:
             from .course.folder import Course
 

@@ -16,39 +16,19 @@ from contextlib import suppress
 from importlib import import_module
 from multiprocessing.connection import Connection
 from pathlib import Path
-from types import ModuleType
 from typing import Any, Self
-from unittest.mock import patch
 
 import psutil
 
 from .. import UserError
 from ..course.lesson import Lesson
 from ..course.settings import Limits
+from . import launch
 
 # A lesson, and what to work on: the files handed in, answers for a blank copy, or an exercise.
 Job = tuple[Lesson, Any]
 PRIVATE = ("docente", "regressione")
 IMPORTED = re.compile(r"^(?:from|import) ([\w.]+)", re.M)
-# Enough for Python and Matplotlib to start; nothing else of the instructor's is passed on.
-KEPT_VARIABLES = (
-    "PYTHONPATH",
-    "LD_LIBRARY_PATH",
-    "SYSTEMROOT",
-    "OPENBLAS_CORETYPE",
-    "OPENBLAS_L2_SIZE",
-)
-SET_VARIABLES = {
-    **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
-    # Memory that is given back to the system costs a fault a page when it is needed again.
-    **dict.fromkeys(("MALLOC_MMAP_THRESHOLD_", "MALLOC_TRIM_THRESHOLD_"), str(2**25)),
-    "MPLBACKEND": "agg",
-    "PYTHONHASHSEED": "0",
-    "PYTHONUTF8": "1",
-    "NBGRADER_EXECUTION": "autograde",
-    # Where it may not start processes, joblib can still do the work by itself.
-    "JOBLIB_MULTIPROCESSING": "0",
-}
 
 
 class Pool:
@@ -70,18 +50,13 @@ class Pool:
         cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
         self.workers = min(cores, 1 + len(jobs) // 4)
         self.strangers = set(multiprocessing.active_children())
-        context = multiprocessing.get_context("spawn")
-        lifeline, self.holder = context.Pipe(duplex=False)
+        lifeline, self.holder = multiprocessing.Pipe(duplex=False)
         modules = _modules({lesson for lesson, _ in jobs}, len(jobs) > 10 * self.workers)
         given = lifeline, tempfile.gettempdir(), *modules
-        self.executor = ProcessPoolExecutor(self.workers, context, _prepare, given)
-        # Otherwise every worker would import the script that started the run, nbgrader's too.
-        script, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
-        try:
-            with patch.dict(os.environ, _environment(), clear=True):
-                self._feed()
-        finally:
-            sys.modules["__main__"] = script
+        launch.warm_up()
+        with launch.starting():
+            self.executor = ProcessPoolExecutor(self.workers, launch.CONTEXT, _prepare, given)
+            self._feed()
 
     def __enter__(self) -> Self:
         return self
@@ -125,17 +100,10 @@ def _do(task: str, *arguments: Any) -> Any:
     return getattr(import_module(f"{__package__}.{module}"), function)(*arguments)
 
 
-def _environment() -> dict[str, str]:
-    """A worker starts with this alone: what it ever held, students' processes inherit."""
-    fonts = os.environ.get("MPLCONFIGDIR") or str(Path.home() / ".cache/corso-regressione")
-    kept = {name: os.environ[name] for name in KEPT_VARIABLES if name in os.environ}
-    return kept | SET_VARIABLES | {"MPLCONFIGDIR": fonts}
-
-
 def _prepare(lifeline: Connection, temporary: str, public: list[str], private: list[str]) -> None:
-    # A socket goes in here, and a socket's path has about 100 characters.
-    too_long = os.name == "posix" and len(temporary) > 50
-    scratch = tempfile.mkdtemp(prefix="docente-", dir="/tmp" if too_long else temporary)
+    if not launch.SET_VARIABLES.items() <= os.environ.items():
+        raise RuntimeError("another library started the fork server, with the user's variables")
+    scratch = tempfile.mkdtemp(prefix="docente-", dir=temporary)
     threading.Thread(target=_leave_with, args=(lifeline, scratch), daemon=True).start()
     if sys.platform != "win32":
         # Out of the terminal's group, a worker outlives Ctrl-C or a kill long enough to clean up.
@@ -158,6 +126,7 @@ def _prepare(lifeline: Connection, temporary: str, public: list[str], private: l
         import_module(name)
     # The libraries' objects are never garbage, so the collector need not walk them.
     gc.freeze()
+    gc.set_threshold(100_000)
     gc.enable()
 
 
