@@ -68,9 +68,12 @@ def test_plain_data_crosses_the_wire_and_objects_stay_behind():
     pd.testing.assert_frame_equal(got["t"], table)
 
 
-def test_raw_bytes_are_never_read_as_objects():
-    with pytest.raises(ValueError):
-        wire.loads(b'{"numbers": ["AAAAAAAAAAA=", "|O", [1]]}', str)
+def test_raw_bytes_are_read_once_and_never_as_objects():
+    numbers, block = b'{"numbers": [0, 8, "<f8", [1]]}', b"\0" + bytes(8)
+    assert wire.loads(numbers + block, str).tolist() == [0]
+    for message in (numbers.replace(b"<f8", b"|O"), b"[%b, %b]" % (numbers, numbers)):
+        with pytest.raises(ValueError):
+            wire.loads(message + block, str)
 
 
 @pytest.mark.parametrize(

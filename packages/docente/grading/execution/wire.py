@@ -1,6 +1,8 @@
-"""How values travel from the student's process to the judge: as JSON, never as a pickle."""
+"""How values travel from the student's process to the judge: as JSON, never as a pickle.
 
-import base64
+The bytes of any arrays follow the JSON, after a zero.
+"""
+
 import json
 import pickle
 import zlib
@@ -24,11 +26,12 @@ def dumps(value: Any, refer: Callable[[Any], int], blurred: Callable[[], None]) 
 
     Data of a special type arrives as the nearest plain one, and `blurred` is told.
     """
+    blocks = bytearray()
 
     def plain(item: Any) -> Any:
         tagged = nearest(item)
         is_reference = type(tagged) is dict and "reference" in tagged
-        if not (type(item) in PLAIN or is_reference or _survives(item, tagged)):
+        if not (type(item) in PLAIN or is_reference or _survives(item, tagged, blocks)):
             blurred()
         return tagged
 
@@ -58,20 +61,21 @@ def dumps(value: Any, refer: Callable[[Any], int], blurred: Callable[[], None]) 
         if isinstance(item, pd.Index):
             return {"index": plain([item.tolist(), list(item.names)])}
         if isinstance(item, np.ndarray) and item.dtype.kind in RAW_KINDS:
-            data = base64.b64encode(np.asarray(item).tobytes()).decode()
-            return {"numbers": [data, item.dtype.str, item.shape]}
+            start = len(blocks)
+            blocks.extend(np.asarray(item).tobytes())
+            return {"numbers": [start, len(blocks), item.dtype.str, item.shape]}
         if isinstance(item, np.ndarray):
             return {"objects": [plain(np.asarray(item).ravel().tolist()), item.shape]}
         return {"reference": [refer(item)]}
 
-    return json.dumps(plain(value)).encode()
+    return b"\0".join([json.dumps(plain(value)).encode(), blocks])
 
 
-def _survives(item: Any, tagged: Any) -> bool:
+def _survives(item: Any, tagged: Any, blocks: bytearray) -> bool:
     """Whether a NumPy scalar or a table comes out as it went in, column types included."""
     if type(item) not in (*TABLES, pd.RangeIndex):
         return isinstance(item, np.generic)
-    back = loads(json.dumps(tagged).encode(), lambda _: None)
+    back = _read(json.dumps(tagged).encode(), blocks, lambda _: None)
     kinds = [
         str(getattr(each, "dtypes", None) if each.ndim > 1 else each.dtype) for each in (item, back)
     ]
@@ -79,6 +83,22 @@ def _survives(item: Any, tagged: Any) -> bool:
 
 
 def loads(data: bytes, stand_in: Callable[[int], Any]) -> Any:
+    text, _, blocks = data.partition(b"\0")
+    return _read(text, blocks, stand_in)
+
+
+def _read(text: bytes, blocks: bytes | bytearray, stand_in: Callable[[int], Any]) -> Any:
+    unread = len(blocks)
+
+    def numbers(start: int, end: int, dtype: str, shape: list[int]) -> np.ndarray:
+        nonlocal unread
+        block = memoryview(blocks)[start:end]
+        # A short message that names the same bytes many times must not fill the judge's memory.
+        unread -= len(block)
+        if unread < 0 or np.dtype(dtype).kind not in RAW_KINDS:
+            raise ValueError(dtype)
+        return np.frombuffer(block, dtype).reshape(shape).copy()
+
     readers: dict[str, Any] = {
         "scalar": lambda array: array[()],
         "integer": lambda digits: int(digits, 16),
@@ -91,7 +111,7 @@ def loads(data: bytes, stand_in: Callable[[int], Any]) -> Any:
         "table": _table,
         "series": lambda values, index, name: pd.Series(values, index, name=name),
         "index": lambda values, names: pd.Index(values).set_names(names),
-        "numbers": _numbers,
+        "numbers": numbers,
         "objects": lambda items, shape: np.fromiter(items, object).reshape(shape),
         "reference": stand_in,
     }
@@ -100,13 +120,7 @@ def loads(data: bytes, stand_in: Callable[[int], Any]) -> Any:
         ((kind, parts),) = tagged.items()
         return readers[kind](*parts)
 
-    return json.loads(data, object_hook=read)
-
-
-def _numbers(data: str, dtype: str, shape: list[int]) -> np.ndarray:
-    if np.dtype(dtype).kind not in RAW_KINDS:
-        raise ValueError(dtype)
-    return np.frombuffer(base64.b64decode(data), dtype).reshape(shape).copy()
+    return json.loads(text, object_hook=read)
 
 
 def _table(columns: list[np.ndarray], index: pd.Index, names: pd.Index) -> pd.DataFrame:
