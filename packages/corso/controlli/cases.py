@@ -3,6 +3,7 @@
 import copy
 import warnings
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -66,7 +67,7 @@ class Prove:
         try:
             confronta(expected, self._observed(subject, data), **self._options)
         except Exception as error:
-            error.trial_data = _shown(data)  # type: ignore[attr-defined]
+            error.trial_data = partial(_shown, data)  # type: ignore[attr-defined]
             raise
 
     def _observed(self, subject: Any, data: list[tuple[str, Any]]) -> Any:

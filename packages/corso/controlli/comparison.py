@@ -7,6 +7,7 @@ import numpy as np
 
 from . import signs
 from .failure import ControlloFallito
+from .trials import is_heard
 
 Mistakes = dict[str, Any]
 NO_RETURN = "manca un return, oppure il valore non viene salvato"
@@ -58,6 +59,7 @@ def confronta(
     expected, got = numeri(atteso), numeri(ottenuto, nome)
     if simili(expected, got, tolleranza):
         return
+    esigi(is_heard.get(), "Il risultato non è quello atteso.")
     cause = _cause(expected, got, errori or {}, tolleranza)
     if got.shape != expected.shape:
         outcome = f"ha la forma sbagliata: è {_kind(got)}"

@@ -23,6 +23,8 @@ class Trial:
 
 
 _record: ContextVar[list[Trial] | None] = ContextVar("record", default=None)
+# Whether anyone will read why a trial fails. Wording that costs more than most trials do.
+is_heard: ContextVar[bool] = ContextVar("is_heard", default=True)
 
 
 @contextmanager
@@ -50,10 +52,12 @@ def prova(tentativo: str, eccezioni: dict[str, str] | None = None) -> Iterator[N
         ):
             yield
     except Exception as error:
+        if not is_heard.get():
+            raise
         failure = explain(error, eccezioni)
         if failure.esito != TO_DO:
             failure.tentativo = failure.tentativo or tentativo
-        if data := getattr(error, "trial_data", ""):
+        if data := getattr(error, "trial_data", str)():
             failure.dettaglio = "\n".join(filter(None, [data, failure.dettaglio]))
         if record is None:
             raise failure from None

@@ -8,6 +8,7 @@ import multiprocessing
 import os
 from contextlib import suppress
 from multiprocessing.connection import Connection
+from multiprocessing.reduction import recv_handle, send_handle
 from typing import Any
 
 from . import sandbox
@@ -15,18 +16,21 @@ from . import sandbox
 CONTEXT: Any = multiprocessing.get_context("fork" if os.name == "posix" else "spawn")
 ENDED = None
 _line: Connection
+_nursery: Any
 
 
 def set_up() -> None:
-    global _line
+    global _line, _nursery
     _line, theirs = CONTEXT.Pipe()
-    CONTEXT.Process(target=_serve, args=[theirs]).start()
+    _nursery = CONTEXT.Process(target=_serve, args=[theirs])
+    _nursery.start()
     theirs.close()
 
 
-def start(*arguments: Any) -> int:
+def start(connection: Connection, *arguments: Any) -> int:
     """Runs `student.main`, and gives the id of its process."""
     _line.send(arguments)
+    send_handle(_line, connection.fileno(), _nursery.pid)
     # Nobody has waited for the end of a process that failed to start.
     while (pid := _line.recv()) is ENDED:
         pass
@@ -46,7 +50,7 @@ def _serve(line: Connection) -> None:
     gc.enable()
     with suppress(EOFError):
         while True:
-            connection, *rest = line.recv()
+            rest, connection = line.recv(), type(line)(recv_handle(line))
             child = CONTEXT.Process(target=student.main, args=[connection, *rest])
             child.start()
             connection.close()

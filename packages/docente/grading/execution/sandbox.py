@@ -53,7 +53,6 @@ def available() -> bool:
         return False
 
 
-@cache
 def readable_paths(course: Path | None) -> list[str]:
     """The interpreter, the libraries and `corso`, less the solutions that lie among them."""
     sites = site.getsitepackages([sys.prefix, sys.base_prefix]) + [site.getusersitepackages()]
@@ -75,6 +74,18 @@ def readable_paths(course: Path | None) -> list[str]:
     roots = [*SYSTEM.split(), *corso.__path__, *_library_folders(), f"{sys.base_prefix}/lib"]
     existing = {Path(root).resolve() for root in roots if os.path.exists(root)}
     return sorted({str(path) for root in existing for path in around_private(root)})
+
+
+@cache
+def reading_rules(course: Path | None) -> dict[str, int]:
+    """By path, what Landlock allows there. Worked out once, for all of a judge's students."""
+    from py_landlock import AccessFs as Access
+
+    rules = dict.fromkeys(readable_paths(course), int(Access.READ_FILE))
+    # Importing lists the library folders. That shows names, not contents.
+    for folder in filter(os.path.isdir, [*rules, *_library_folders()]):
+        rules[folder] = rules.get(folder, 0) | int(Access.READ_DIR)
+    return rules
 
 
 def _library_folders() -> list[str]:
@@ -106,7 +117,7 @@ def limit_resources(limits: Limits) -> None:
             resource.setrlimit(kind, (int(value), int(value)))
 
 
-def confine(readable: list[str], scratch: str) -> None:
+def confine(readable: dict[str, int], scratch: str) -> None:
     import py_landlock as landlock
     from py_landlock import AccessFs as Access
     from py_landlock.abi import get_supported_fs
@@ -116,15 +127,12 @@ def confine(readable: list[str], scratch: str) -> None:
     write = Access.READ_FILE | Access.WRITE_FILE | Access.TRUNCATE
     manage = Access.MAKE_REG | Access.MAKE_DIR | Access.REMOVE_FILE | Access.REMOVE_DIR
     own = filter(os.path.exists, (f"/proc/self/{name}" for name in OWN_PROC))
-    rules = dict.fromkeys([*readable, *own], Access.READ_FILE)
-    # Importing lists the library folders. That shows names, not contents.
-    for folder in filter(os.path.isdir, [*readable, *_library_folders()]):
-        rules[folder] = rules.get(folder, Access(0)) | Access.READ_DIR
+    rules = readable | dict.fromkeys(own, Access.READ_FILE)
     rules |= {os.devnull: write, scratch: write | manage | Access.READ_DIR | Access.REFER}
     ruleset = landlock.create_ruleset(landlock.RulesetAttr(known))
     for path, access in rules.items():
         handle = os.open(path, os.O_PATH)
-        landlock.add_rule(ruleset, landlock.PathBeneathAttr(access & known, handle))
+        landlock.add_rule(ruleset, landlock.PathBeneathAttr(int(access) & int(known), handle))
         os.close(handle)
     syscall_filter = syscalls()
     set_no_new_privs()

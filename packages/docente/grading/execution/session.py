@@ -60,7 +60,7 @@ class Session:
                 files.lay_out(Path(self.scratch.name), {name: content})
         self.given_files = self._listing()
         self.connection, theirs = multiprocessing.Pipe()
-        readable = sandbox.readable_paths(room.course) if room.limits.isolamento else []
+        readable = sandbox.reading_rules(room.course) if room.limits.isolamento else {}
         pid = nursery.start(theirs, self.scratch.name, room.limits, readable)
         theirs.close()
         # No student's code has run yet: a failure here is the machine's, and must not be a mark.

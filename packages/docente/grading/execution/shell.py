@@ -113,6 +113,15 @@ class Shell(InteractiveShell):
         """The judge has already turned the cell's magics into Python."""
         return raw_cell if raw_cell is self.plain_code else super().transform_cell(raw_cell)
 
+    def transform_ast(self, node: ast.AST) -> ast.AST:
+        node = SeparateImports().visit(node)
+        return super().transform_ast(node) if self.ast_transformers else node
+
+    def should_run_async(self, raw_cell: str, **options: Any) -> bool:
+        """IPython finds out by compiling the cell once more."""
+        may_wait = "await" in raw_cell or "async" in raw_cell
+        return may_wait and super().should_run_async(raw_cell, **options)
+
     def enable_matplotlib(self, gui: str | None = None) -> tuple[None, str]:
         return None, "agg"
 
@@ -173,4 +182,5 @@ plt.switch_backend("agg")
 # In a notebook, showing the figures also closes them.
 plt.show = lambda *args, **kwargs: plt.close("all")
 shell = Shell.instance(config=Config(HistoryManager={"enabled": False}), displayhook_class=Unseen)
-shell.ast_transformers.append(SeparateImports())
+# What IPython sets up on its first cell is then there for every student.
+shell.run_cell("pass")

@@ -15,7 +15,7 @@ import tempfile
 import traceback
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext, redirect_stderr, suppress
+from contextlib import contextmanager, nullcontext, redirect_stderr
 from functools import cache
 from itertools import islice
 from multiprocessing.connection import Connection
@@ -29,6 +29,7 @@ from corso.controlli import libraries
 from corso.controlli.failure import known_class
 from corso.controlli.loops import counting_lines
 from corso.controlli.shapes import explain_shapes
+from corso.controlli.trials import is_heard
 
 from ...course.settings import Limits
 from . import sandbox, tracing, wire
@@ -177,13 +178,17 @@ def lookup(name: str) -> Any:
 
 
 def try_edit(code: str, checks: list[str], most_lines: int) -> bool:
-    with suppress(Exception):
+    token = is_heard.set(False)
+    try:
         exec(code, shell.user_ns)
         with counting_lines(most_lines):
             for check in checks:
                 exec(_compiled(check), shell.user_ns | {"__name__": "__controllo__"})
         return True
-    return False
+    except Exception:
+        return False
+    finally:
+        is_heard.reset(token)
 
 
 @cache
@@ -206,7 +211,7 @@ def describe(error: BaseException) -> dict[str, Any]:
     }
 
 
-def main(connection: Connection, scratch: str, limits: Limits, readable: list[str]) -> None:
+def main(connection: Connection, scratch: str, limits: Limits, readable: dict[str, int]) -> None:
     silence = os.open(os.devnull, os.O_RDWR)
     for stream in range(3):
         os.dup2(silence, stream)
