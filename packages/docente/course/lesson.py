@@ -131,6 +131,11 @@ class Exercise:
         return self.cell.points is not None and not self.cell.is_check
 
     @property
+    def lends_tools(self) -> bool:
+        """Its checks put right versions of the earlier answers in place of the student's."""
+        return any("prestando=" in check.full for check in self.checks)
+
+    @property
     def names(self) -> set[str]:
         """Those that the student is asked to define."""
         code = self.cell.solved if self.cell.is_answer and self.is_code else ""

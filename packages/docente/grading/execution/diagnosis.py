@@ -3,7 +3,6 @@
 from corso.controlli.causes import causes
 from corso.controlli.failure import LEFT_OVER, TO_DO, rests_on
 
-from ...course import names
 from ...course.lesson import Cell, Exercise
 from ...io.italian import quoted
 from ..result import Outcome, Result
@@ -31,7 +30,9 @@ def diagnose(exam: Examination, outcomes: dict[str, Outcome], plan: Plan, result
         elif not any(failure.causa for failure in failures.values()):
             lost = [_observed(check) for check in exercise.checks if check.name in failures]
             related = [outcomes[c.name] for c in exercise.checks if _observed(c) in lost]
-            result.contrasts |= {exercise.name: text} if (text := _contrast(related)) else {}
+            inherited = _inherited(exam.work, exercise, outcomes) if failures else ""
+            text = f"{inherited} {_contrast(related)}".strip()
+            result.contrasts |= {exercise.name: text} if text else {}
         for failure in failures.values():
             failure.causa = "" if edit else failure.causa
             if failure.esito == TO_DO:
@@ -41,6 +42,14 @@ def diagnose(exam: Examination, outcomes: dict[str, Outcome], plan: Plan, result
 def _observed(check: Cell) -> list[str]:
     """Trials can be set against each other only if they observe the same thing."""
     return [line for line in check.full.split("\n") if "Prove(" in line] or [check.name]
+
+
+def _inherited(work: Work, exercise: Exercise, outcomes: dict[str, Outcome]) -> str:
+    for other in [] if exercise.lends_tools else work.rests_on(exercise):
+        failures = filter(None, (outcomes[check.name].failure for check in other.checks))
+        if other.name in work.answers and any(each.esito != TO_DO for each in failures):
+            return f"Il tuo codice usa «{other.title}», che non supera i controlli: parti da lì."
+    return ""
 
 
 def _contrast(outcomes: list[Outcome]) -> str:
@@ -61,11 +70,9 @@ def _some(trials: list[str]) -> str:
 
 def _unfinished(work: Work, exercise: Exercise) -> str:
     """Why an answer that was begun still reaches a `raise NotImplementedError`."""
-    code = work.texts[exercise.name]
-    if "NotImplementedError" in code:
+    if "NotImplementedError" in work.texts[exercise.name]:
         return LEFT_OVER
-    needed = names.needed_by(names.read(code), work.texts.values())
-    for name, other in work.notebook.exercises.items():
-        if other.names & needed and "NotImplementedError" in work.texts.get(name, other.cell.blank):
+    for other in work.rests_on(exercise):
+        if "NotImplementedError" in work.texts.get(other.name, other.cell.blank):
             return rests_on(other.title)
     return TO_DO

@@ -191,6 +191,9 @@ def _statements(node: Any, parent: ast.AST, function: ast.FunctionDef) -> Iterat
     if node is function.body[-1] and isinstance(node, ast.Assign):
         yield [node, ast.Return(node.targets[0])], "dopo questa riga manca return"
     match node:
+        case ast.Return(value=ast.Name(id=name)) if "self" in _text(function.args).split(", "):
+            kept = ast.parse(f"self.{name} = {name}").body
+            yield kept, f"«{name}» viene restituito, ma non salvato in self.{name}"
         case (
             ast.For(body=[*first, ast.Return() as last])
             | ast.While(body=[*first, ast.Return() as last])

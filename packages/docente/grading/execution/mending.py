@@ -24,7 +24,8 @@ def mends(exam: Examination, outcomes: dict[str, Outcome], plan: Plan) -> dict[s
     for name, exercise in exam.work.notebook.exercises.items():
         lost = {c.name: outcomes[c.name] for c in exercise.checks if outcomes[c.name].failure}
         is_judged = all(c.uses_kit and c.name not in plan.beside for c in exercise.checks)
-        is_open = is_judged and name in exam.work.answers and not _is_an_analysis(exercise)
+        # An analysis gives coarse results on one fixed table, which a senseless edit may fit.
+        is_open = is_judged and name in exam.work.answers and not exercise.lends_tools
         if is_open and all(map(_is_unexplained, lost.values())):
             failed |= set(lost)
     if failed:
@@ -32,11 +33,6 @@ def mends(exam: Examination, outcomes: dict[str, Outcome], plan: Plan) -> dict[s
         with judge.desk(exam.lesson), suppress(Exception):
             return _mend(Workshop.of(exam, plan, SECONDS_A_TRY, SECONDS_A_SEARCH), failed)
     return {}
-
-
-def _is_an_analysis(exercise: Exercise) -> bool:
-    """It gives coarse results on one fixed table, which a senseless edit may fit."""
-    return any("prestando=" in check.full for check in exercise.checks)
 
 
 def _is_unexplained(outcome: Outcome) -> bool:
@@ -60,6 +56,9 @@ def _mend(workshop: Workshop, failed: set[str]) -> dict[str, Edit]:
 def _search(workshop: Workshop, exercise: Exercise, failed: set[str]) -> Edit | None:
     code = workshop.definitions(exercise)
     if not 0 < len(code.strip()) < LONGEST_CODE:
+        return None
+    # An edit that made up for the mistake of another answer would be a false cause.
+    if not all(workshop.define("", other.checks) for other in workshop.work.rests_on(exercise)):
         return None
     checks = sorted(exercise.checks, key=lambda check: check.name not in failed)
     if workshop.define(code, checks) and workshop.passes(checks):

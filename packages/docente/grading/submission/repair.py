@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
 from ... import UserError
-from ...course.lesson import Lesson, Notebook, grade_id
+from ...course import names
+from ...course.lesson import Exercise, Lesson, Notebook, grade_id
 from ...io.italian import quoted
 from . import machinery, reading, written
 from .matching import Match, match
@@ -35,6 +36,13 @@ class Work:
             name: "\n\n".join(dict.fromkeys(cell.text for cell in cells))
             for name, cells in self.answers.items()
         }
+
+    def rests_on(self, exercise: Exercise) -> list[Exercise]:
+        """The other exercises whose functions this answer uses."""
+        texts = self.texts
+        needed = names.needed_by(names.read(texts[exercise.name]), texts.values())
+        others = [each for each in self.notebook.exercises.values() if each is not exercise]
+        return [each for each in others if each.names & needed]
 
 
 def choose(lesson: Lesson, upload: Upload) -> list[Work]:
