@@ -1,5 +1,7 @@
-"""Il corredo dello studente: `dati`, `figure`, `controlli` e `quaderno`. Non contiene soluzioni."""
+"""Il corredo dello studente: `dati`, `figure`, `controlli` e `quaderno`. Non contiene soluzioni.
 
-from .personal import personale
+Gli strumenti di `controlli` si importano anche da qui: `from corso import Prove, dati`.
+"""
 
-__all__ = ["personale"]
+from .controlli import *  # noqa: F403
+from .personal import personale as personale

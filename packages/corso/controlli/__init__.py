@@ -6,7 +6,7 @@ with prova("la media di tre numeri"):
 `Prove` fa lo stesso su più casi, e prende i valori attesi da una funzione di riferimento.
 """
 
-from .cases import Prove, elemento
+from .cases import Prove, dopo_fit, elemento
 from .comparison import confronta, esigi, numeri, simili
 from .failure import ControlloFallito, dopo_esercizio
 from .loops import senza_cicli
@@ -19,6 +19,7 @@ __all__ = [
     "confronta",
     "contenuto",
     "dopo_esercizio",
+    "dopo_fit",
     "elemento",
     "esigi",
     "numeri",

@@ -17,19 +17,27 @@ class Prove:
     """Prova su più casi una funzione o una classe dello studente.
 
     `osserva(risposta, *dati)` dà il valore da confrontare; se manca, è `risposta(*dati)`.
+    Con `array`, i dati scritti come liste arrivano come array di NumPy.
     `opzioni` sono quelle di `confronta`.
     """
 
     def __init__(
-        self, risposta: Any, osserva: Callable[..., Any] | None = None, **opzioni: Any
+        self,
+        risposta: Any,
+        osserva: Callable[..., Any] | None = None,
+        *,
+        array: bool = False,
+        **opzioni: Any,
     ) -> None:
-        self._answer, self._options = risposta, opzioni
+        self._answer, self._as_arrays, self._options = risposta, array, opzioni
         self._observe = osserva or (lambda function, *data: function(*data))
         self._cases: list[tuple[str, list[tuple[str, Any]]]] = []
 
     def su(self, descrizione: str, /, *dati: Any, **con_nome: Any) -> None:
         """Aggiunge un caso. I dati sono passati in ordine; i loro nomi servono a mostrarli."""
         labelled = [*(("", each) for each in dati), *con_nome.items()]
+        if self._as_arrays:
+            labelled = [(k, np.array(v) if isinstance(v, list) else v) for k, v in labelled]
         self._cases.append((descrizione, copy.deepcopy(labelled)))
 
     def confronta(self, riferimento: Any, prestando: Sequence[Any] = ()) -> None:
@@ -83,6 +91,17 @@ def elemento(posizione: int | slice, di: int = 2) -> Callable[..., Any]:
         values = list(result) if np.iterable(result) else []
         esigi(len(values) == di, f"La funzione non restituisce {di} valori.")
         return values[posizione]
+
+    return observe
+
+
+def dopo_fit(nome: str) -> Callable[..., Any]:
+    """Dopo `fit(x, y)` osserva quell'attributo; se il caso ha altri dati, lo chiama su quelli."""
+
+    def observe(kind: Callable[[], Any], x: Any, y: Any, *others: Any) -> Any:
+        model = kind()
+        model.fit(x, y)
+        return getattr(model, nome)(*others) if others else getattr(model, nome)
 
     return observe
 

@@ -9,6 +9,8 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
+from corso import controlli
+
 from ..io import files
 from . import names
 
@@ -18,6 +20,7 @@ OWN_WORK = "senza-librerie"
 # In a check's visible part, what follows this line was written from the model answer's results.
 RECORDED = "\n# Valori attesi\n"
 EXAM = "esame"
+KIT = re.compile(rf"^(?:from|import) corso\b.*\b(controlli|{'|'.join(controlli.__all__)})\b", re.M)
 PERSONAL = re.compile(r"^(?P<name>\w+) *= *personale\((?P<arguments>[^()]*)\)", re.M)
 
 
@@ -102,7 +105,7 @@ class Cell:
     @property
     def uses_kit(self) -> bool:
         """Such a check compares values, and says itself which forms of them it accepts."""
-        return bool(re.search(r"^(?:from|import) corso\b.*\bcontrolli\b", self.full, re.M))
+        return bool(KIT.search(self.full))
 
 
 @dataclass(eq=False)
