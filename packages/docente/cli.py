@@ -1,6 +1,7 @@
 """The arguments of `docente`. A command is imported when it runs, so that --help is instant."""
 
 import argparse
+import atexit
 import errno
 import gc
 import io
@@ -169,6 +170,7 @@ def main(argv: list[str] | None = None) -> None:
         sys.stdout.reconfigure(errors="replace")
     # Importing nbgrader makes many lasting objects, and collecting among them is wasted time.
     gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     options = vars(_parser().parse_args(argv))
     module = options.pop("module")
     from .io.terminal import printable

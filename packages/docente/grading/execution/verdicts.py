@@ -90,7 +90,9 @@ class Examination:
             if outcome.failure and outcome.is_tainted:
                 outcome.failure = replace(outcome.failure, dettaglio="")
                 is_open = outcome.failure.esito != TO_DO and not outcome.is_final
-                again |= {name} if is_open and names.statements(self.checks[name].solved) else set()
+                again |= (
+                    {name} if is_open and _may_show(self.checks[name], outcome.failure) else set()
+                )
             else:
                 outcome.failure = _with_line(outcome)
         visible = {name: plan.visible[name] for name in again | self.plain}
@@ -126,6 +128,12 @@ class Examination:
 
 def _is_plain(check: Cell) -> bool:
     return not check.uses_kit and not USES_REFERENCES.search(check.full)
+
+
+def _may_show(check: Cell, failure: ControlloFallito) -> bool:
+    """Whether the visible part can be what failed: not if the trial's name is in the hidden one."""
+    is_hidden = failure.tentativo in check.full and failure.tentativo not in check.solved
+    return bool(names.statements(check.solved)) and not is_hidden
 
 
 def _with_line(outcome: Outcome) -> ControlloFallito | None:

@@ -29,6 +29,8 @@ def dumps(value: Any, refer: Callable[[Any], int], blurred: Callable[[], None]) 
     blocks = bytearray()
 
     def plain(item: Any) -> Any:
+        if type(item) in (type(None), bool, float, str):
+            return item
         tagged = nearest(item)
         is_reference = type(tagged) is dict and "reference" in tagged
         if not (type(item) in PLAIN or is_reference or _survives(item, tagged, blocks)):
@@ -36,6 +38,10 @@ def dumps(value: Any, refer: Callable[[Any], int], blurred: Callable[[], None]) 
         return tagged
 
     def nearest(item: Any) -> Any:
+        if isinstance(item, np.ndarray) and item.dtype.kind in RAW_KINDS:
+            start = len(blocks)
+            blocks.extend(np.asarray(item).tobytes())
+            return {"numbers": [start, len(blocks), item.dtype.str, item.shape]}
         if isinstance(item, np.generic) and item.dtype.kind in RAW_KINDS and item.itemsize:
             return {"scalar": [plain(np.asarray(item))]}
         if isinstance(item, int) and item.bit_length() > 64:
@@ -60,10 +66,6 @@ def dumps(value: Any, refer: Callable[[Any], int], blurred: Callable[[], None]) 
             return {"series": plain([item.to_numpy(), item.index, item.name])}
         if isinstance(item, pd.Index):
             return {"index": plain([item.tolist(), list(item.names)])}
-        if isinstance(item, np.ndarray) and item.dtype.kind in RAW_KINDS:
-            start = len(blocks)
-            blocks.extend(np.asarray(item).tobytes())
-            return {"numbers": [start, len(blocks), item.dtype.str, item.shape]}
         if isinstance(item, np.ndarray):
             return {"objects": [plain(np.asarray(item).ravel().tolist()), item.shape]}
         return {"reference": [refer(item)]}
