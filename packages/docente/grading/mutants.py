@@ -12,7 +12,7 @@ import numpy as np
 from corso.controlli import Prove
 from corso.controlli.causes import by_key
 
-from ..course.lesson import Exercise, Lesson
+from ..course.lesson import Cell, Exercise, Lesson
 from ..course.settings import Limits
 from .execution.edits import edits
 from .execution.mending import SECONDS_A_TRY
@@ -21,6 +21,8 @@ from .study import at_the_model
 
 # Other data for the same cases: a shift of the seeds, and a factor on the numbers.
 OTHER_DATA = [(1000, 1), (2000, 1), (3000, 0.2), (4000, 3), (5000, -1)]
+# A table of this many rows also loses a fifth of them.
+LONG = 40
 
 
 @dataclass
@@ -53,28 +55,44 @@ def survivors(lesson: Lesson, name: str, limits: Limits, course: Path | None) ->
 def _passed_elsewhere(
     workshop: Workshop, exercise: Exercise
 ) -> tuple[set[tuple[int, str, str]], bool]:
-    """The trials passed on other data, and whether those data differ at all."""
-    add, passed, is_varied = Prove.su, set[tuple[int, str, str]](), False
-    for (shift, factor), check in itertools.product(OTHER_DATA, exercise.checks):
+    """The trials passed on other data, and whether the data of any of them differ at all."""
+    passed = {
+        (shift, check.name, key): is_varied
+        for (shift, factor), check in itertools.product(OTHER_DATA, exercise.checks)
+        for key, is_varied in _passed(workshop, check, shift, factor).items()
+    }
+    return set(passed), any(passed.values())
 
-        def scaled(
-            cases: Prove, name: str, /, *data: Any, by: float = factor, **named: Any
-        ) -> None:
-            nonlocal is_varied
-            values = *data, *named.values()
-            is_varied |= any(map(_is_measured, values))
-            add(cases, name, *(_scaled(each, by) for each in values))
 
-        source = reseeded(check.full, shift)
-        is_varied |= source != check.full
-        with patch.object(Prove, "su", scaled):
-            trials = workshop.run_check(check, source).trials
-        passed |= {(shift, check.name, k) for k, t in by_key(trials).items() if not t.failure}
-    return passed, is_varied
+def _passed(workshop: Workshop, check: Cell, shift: int, factor: float) -> dict[str, bool]:
+    """By trial, whether its data have changed."""
+    add, varied, source = Prove.add, set(), reseeded(check.full, shift)
+
+    def add_other(cases: Prove, name: str, data: list[tuple[str, Any]]) -> None:
+        if any(_is_measured(value) or _is_long(value) for _, value in data):
+            varied.add(name)
+        add(cases, name, [(label, _scaled(_thinned(each, shift), factor)) for label, each in data])
+
+    with patch.object(Prove, "add", add_other):
+        trials = by_key(workshop.run_check(check, source).trials)
+    return {
+        key: source != check.full or trial.name in varied
+        for key, trial in trials.items()
+        if not trial.failure
+    }
 
 
 def _is_measured(value: Any) -> bool:
     return isinstance(value, np.ndarray) and value.dtype.kind == "f" and value.ndim > 0
+
+
+def _is_long(value: Any) -> bool:
+    return max(getattr(value, "shape", ())[:1], default=0) >= LONG
+
+
+def _thinned(value: Any, seed: int) -> Any:
+    """Arguments of one length lose the same rows."""
+    return value[np.random.default_rng(seed).random(len(value)) < 0.8] if _is_long(value) else value
 
 
 def _scaled(value: Any, factor: float) -> Any:
