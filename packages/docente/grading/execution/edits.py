@@ -18,7 +18,8 @@ CONFUSED_NAMES = (
     "sum mean, mean median, sum cumsum, min max, argmin argmax, min argmin, max argmax, "
     "minimum maximum, sort argsort, std var, log log2 log10, log log1p, exp log, sqrt square abs, "
     "zeros ones, ones eye, zeros_like ones_like, dot outer, any all, floor ceil round, int float, "
-    "hstack vstack column_stack, inv pinv, append extend, size shape, keys values, asarray array"
+    "hstack vstack column_stack, inv pinv, append extend, size shape, keys values, asarray array, "
+    "loc iloc"
 )
 CONFUSED_WORDS = "left right"
 MISSING_OPTIONS = {
@@ -41,6 +42,7 @@ MISSING_AROUND = {
     "1 - {}": "serve 1 − «{0}» al posto di «{0}»",
     "{} / 2": "«{}» va diviso per 2",
     "2 * {}": "«{}» va moltiplicato per 2",
+    "1 / {}": "serve il reciproco di «{}»",
 }
 # A new node, or several statements, and the slip that the change would mend.
 Change = tuple[Any, str]
@@ -272,6 +274,20 @@ def _surplus(node: Any, parent: ast.AST, *_: Any) -> Iterator[Change]:
             yield ast.Pass(), "questa istruzione è di troppo"
 
 
+def _counts(node: Any, parent: ast.AST, *_: Any) -> Iterator[Change]:
+    called = _text(parent.func).rpartition(".")[2] if isinstance(parent, ast.Call) else ""
+    is_bound = called in ("range", "arange") and node in getattr(parent, "args", [])
+    is_divisor = isinstance(getattr(parent, "op", None), ast.Div) and _text(node).startswith("len(")
+    if (is_bound or is_divisor or isinstance(parent, ast.Slice)) and type(node) is not ast.Constant:
+        for operator in (ast.Add(), ast.Sub()):
+            new = ast.BinOp(node, operator, ast.Constant(1))
+            yield new, _instead(_text(node), _text(new))
+    match node:
+        case ast.Call(func=ast.Name(id="round" | "int" as old), args=[value]):
+            up = ast.parse(f"int(np.ceil({_text(value)}))", mode="eval").body
+            yield up, f"«{_text(value)}» va arrotondato per eccesso, non con «{old}»"
+
+
 def _variables(node: Any, parent: ast.AST, function: ast.FunctionDef) -> Iterator[Change]:
     if (
         isinstance(node, ast.Name)
@@ -288,7 +304,8 @@ def _variables(node: Any, parent: ast.AST, function: ast.FunctionDef) -> Iterato
         ]
         for name in dict.fromkeys(known):
             if name not in (node.id, "self", "_"):
-                yield ast.Name(name), _instead(node.id, name)
+                where = f"in «{_text(parent)}» " * isinstance(parent, ast.expr | ast.keyword)
+                yield ast.Name(name), where + _instead(node.id, name)
 
 
 def _omissions(node: Any, parent: ast.AST, *_: Any) -> Iterator[Change]:
@@ -313,6 +330,7 @@ KINDS: list[Callable[..., Iterator[Change]]] = [
     _functions,
     _order,
     _constants,
+    _counts,
     _surplus,
     _variables,
     _omissions,

@@ -1,5 +1,6 @@
 """Looks for one small edit of a wrong answer that passes every check. It never changes a mark."""
 
+import re
 from contextlib import suppress
 from itertools import islice
 
@@ -16,6 +17,7 @@ MOST_TRIES, MOST_FULL_TRIES, LONGEST_CODE = 400, 60, 10_000
 # The search is counted in tries. These only stop edits that never end.
 SECONDS_A_TRY, SECONDS_A_SEARCH = 2, 30
 FRESH_SEEDS = (1000, 2000)
+COMPARES_VALUES = re.compile(r"\bconfronta\(|\.expect\(\[(?!None)")
 
 
 def mends(exam: Examination, outcomes: dict[str, Outcome], plan: Plan) -> dict[str, Edit]:
@@ -24,8 +26,7 @@ def mends(exam: Examination, outcomes: dict[str, Outcome], plan: Plan) -> dict[s
     for name, exercise in exam.work.notebook.exercises.items():
         lost = {c.name: outcomes[c.name] for c in exercise.checks if outcomes[c.name].failure}
         is_judged = all(c.uses_kit and c.name not in plan.beside for c in exercise.checks)
-        # An analysis gives coarse results on one fixed table, which a senseless edit may fit.
-        is_open = is_judged and name in exam.work.answers and not exercise.lends_tools
+        is_open = is_judged and name in exam.work.answers and _is_pinned_down(exercise, plan)
         if is_open and all(map(_is_unexplained, lost.values())):
             failed |= set(lost)
     if failed:
@@ -33,6 +34,12 @@ def mends(exam: Examination, outcomes: dict[str, Outcome], plan: Plan) -> dict[s
         with judge.desk(exam.lesson), suppress(Exception):
             return _mend(Workshop.of(exam, plan, SECONDS_A_TRY, SECONDS_A_SEARCH), failed)
     return {}
+
+
+def _is_pinned_down(exercise: Exercise, plan: Plan) -> bool:
+    """A senseless edit may have the properties asked for, or an analysis's few coarse results."""
+    has_values = any(COMPARES_VALUES.search(plan.visible[check.name]) for check in exercise.checks)
+    return has_values and not exercise.lends_tools
 
 
 def _is_unexplained(outcome: Outcome) -> bool:
