@@ -162,13 +162,13 @@ def test_a_worker_does_not_fall_back_without_landlock(tmp_path):
 def test_no_ancestor_of_a_students_process_has_held_the_instructors_variables(course, monkeypatch):
     """They would stay in the memory that a fork copies."""
     monkeypatch.setenv("SEGRETO", "1")
-    strangers = set(psutil.Process().children(recursive=True))
     with Pool([(course.lesson("a"), RIGHT)] * 8, course.limits) as pool:
         list(pool)
-        family = set(psutil.Process().children(recursive=True)) - strangers
-        started_with = [each.environ() for each in family if "spawn_main" in str(each.cmdline())]
-    assert len(started_with) == 2 * pool.workers
-    assert not any("SEGRETO" in each for each in started_with)
+        family = psutil.Process().children(recursive=True)
+        started_with = [each.environ() for each in family if "forkserver" in str(each.cmdline())]
+    assert len(started_with) == 1 + 2 * pool.workers
+    # The workers' parent may have started in an earlier test, when there was only PATH to leak.
+    assert "PATH" in os.environ and not any({"SEGRETO", "PATH"} & set(e) for e in started_with)
 
 
 def test_a_process_that_dies_at_its_start_is_not_taken_for_the_next(tmp_path):

@@ -9,6 +9,7 @@ with prova("la media di tre numeri"):
 from .cases import Prove, dopo_fit, elemento
 from .comparison import confronta, esigi, numeri, simili
 from .failure import ControlloFallito, dopo_esercizio
+from .forecasts import perdita_sotto
 from .loops import senza_cicli
 from .plots import contenuto
 from .trials import prova
@@ -23,6 +24,7 @@ __all__ = [
     "elemento",
     "esigi",
     "numeri",
+    "perdita_sotto",
     "prova",
     "senza_cicli",
     "simili",

@@ -38,7 +38,10 @@ class Prove:
         labelled = [*(("", each) for each in dati), *con_nome.items()]
         if self._as_arrays:
             labelled = [(k, np.array(v) if isinstance(v, list) else v) for k, v in labelled]
-        self._cases.append((descrizione, copy.deepcopy(labelled)))
+        self.add(descrizione, copy.deepcopy(labelled))
+
+    def add(self, name: str, data: list[tuple[str, Any]]) -> None:
+        self._cases.append((name, data))
 
     def confronta(self, riferimento: Any, prestando: Sequence[Any] = ()) -> None:
         """Esegue i casi. Va nei test nascosti: agli studenti arrivano solo i valori.

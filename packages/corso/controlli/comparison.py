@@ -133,7 +133,17 @@ def _compare_plain(expected: Any, got: Any, known: Mistakes, name: str, toleranc
         failure = ControlloFallito(
             f"{_capital(name)} non è quello atteso.", next(causes, ""), f"Ottenuto: {got!r:.200}"
         )
-        raise _signed(failure, [*signs.of_text(repr(got)), 0])
+        raise _signed(failure, [*signs.of_text(_spelled(got)), 0])
+
+
+def _spelled(value: Any) -> str:
+    """The same text for equal values, whatever their containers and the order of a set."""
+    value = value.tolist() if isinstance(value, np.ndarray | np.generic) else value
+    if isinstance(value, dict | set | frozenset):
+        return str(sorted(map(_spelled, value.items() if isinstance(value, dict) else value)))
+    return (
+        f"[{', '.join(map(_spelled, value))}]" if isinstance(value, list | tuple) else repr(value)
+    )
 
 
 def _signed(failure: ControlloFallito, sign: signs.Sign) -> ControlloFallito:
@@ -154,6 +164,10 @@ def _pattern(expected: np.ndarray, got: np.ndarray, tolerance: float) -> str:
         return "il segno è rovesciato"
     if expected.ndim == 2 and simili(expected.T, got, tolerance):
         return "righe e colonne sono scambiate"
+    if got.shape == expected.shape and got.ndim == 1 and len(got) > 1:
+        wrong = np.flatnonzero(~np.isclose(got, expected, tolerance, tolerance))
+        if len(wrong) == 1 and wrong[0] in (0, len(got) - 1):
+            return "è sbagliato solo " + ("l'ultimo valore" if wrong[0] else "il primo valore")
     # With few distinct values, any of the following could be a coincidence.
     if max(len(np.unique(side[side != 0])) for side in (expected, got)) < 3:
         return ""
