@@ -3,8 +3,9 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.special import expit
 
-from corso.controlli import ControlloFallito, confronta, prova
+from corso import ControlloFallito, Prove, confronta, dopo_fit, perdita_sotto, prova
 from docente.grading.execution import wire
 
 
@@ -37,7 +38,7 @@ def test_each_kind_of_failure_has_its_message(value, message):
 
 @pytest.mark.parametrize(
     ("value", "cause"),
-    [(7, "la somma"), ([4, 1, 2], "disposizione"), ([0.5, 1, 2], "fattore"), ([1, 2, 5], "")],
+    [(7, "la somma"), ([4, 1, 2], "disposizione"), ([0.5, 1, 2], "fattore"), ([1, 3, 5], "")],
 )
 def test_what_one_result_shows_is_not_called_a_cause(value, cause):
     with pytest.raises(ControlloFallito) as failure:
@@ -94,3 +95,65 @@ def test_text_and_other_plain_values_can_have_named_mistakes(expected, right, kn
         with pytest.raises(ControlloFallito) as failure:
             confronta(expected, value, {"nota": known})
         assert failure.value.causa == cause and "Atteso" not in str(failure.value)
+
+
+def test_equal_sets_are_the_same_mistake_in_any_order():
+    def sign(value):
+        with pytest.raises(ControlloFallito) as caught:
+            confronta({"a": {1}}, value)
+        return caught.value.sign
+
+    # These two collide in a set's table, so they print in the order of their arrival.
+    assert sign({"a": {0, 8}}) == sign({"a": {np.int64(8), 0}}) != sign({"a": {0}})
+
+
+def test_lists_become_arrays_only_on_request():
+    class Mean:
+        def fit(self, x, y):
+            self.kind, self.mean = type(x), np.mean(y)
+
+        def predict(self, x):
+            return self.mean + 0 * x
+
+    seen = []
+    for cases, data in [
+        (Prove(Mean, dopo_fit("kind")), ()),
+        (Prove(Mean, dopo_fit("kind"), array=True), ()),
+        (Prove(Mean, dopo_fit("predict"), array=True), ([7, 8],)),
+    ]:
+        cases.su("due punti", [0, 1], [2, 4], *data)
+        seen += cases.values()
+    assert seen[:2] == [list, np.ndarray] and seen[2].tolist() == [3, 3]
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda s: s, "manca la sigmoide"),
+        (lambda s: expit(-s), "altra classe"),
+        (lambda s: expit(s + 2), "troppo alte"),
+        (lambda s: expit(s - 2), "troppo basse"),
+        (lambda s: expit(8 * s), "troppo vicine a 0 e a 1"),
+        (lambda s: expit(s / 8), "troppo prudenti"),
+        (lambda s: s > 0, "sono classi"),
+        (lambda s: 0 * s + 0.5, "la stessa per tutti"),
+        (lambda s: expit(s[::-1]), ""),
+    ],
+)
+def test_a_missed_loss_is_put_down_to_the_change_that_would_meet_it(spoil, cause):
+    rng = np.random.default_rng(0)
+    scores = rng.normal(0, 2, 2000)
+    classes = scores + rng.logistic(size=2000) > 0
+    assert perdita_sotto(0.5, list(expit(scores)), classes, "Troppo alta.").shape == (2000,)
+    with pytest.raises(ControlloFallito) as caught:
+        perdita_sotto(0.5, spoil(scores), classes, "Troppo alta.")
+    assert cause in caught.value.causa and bool(cause) == bool(caught.value.causa)
+
+
+@pytest.mark.parametrize(
+    ("value", "part"),
+    [([0, 2, 3], "il primo"), ([1, 2, 0], "l'ultimo"), ([[2, 2], [3, 5]], "la d")],
+)
+def test_the_one_wrong_part_is_pointed_out(value, part):
+    with pytest.raises(ControlloFallito, match=f"solo {part}"):
+        confronta([[1, 2], [3, 4]] if np.ndim(value) == 2 else [1, 2, 3], value)

@@ -24,6 +24,7 @@ SLIPS = [
     ("passo-newton", "w - np.linalg.solve(H, g)", "w - H**-1 @ g", "non la matrice"),
     ("passo-irls", "z = X @ w + (y - prob)", "z = prob + (y - prob)", None),
     ("regressione-logistica", "w = w + passo", "w = w - passo", "c'è «-» dove serve «+»"),
+    ("regressione-logistica", "self.w = w", "return w", "non salvato in self.w"),
     ("dimezzamento", "2**k", "(2 ^ k)", "c'è «^» dove serve «**»"),
 ]
 
@@ -54,6 +55,32 @@ def test_a_mistake_in_an_earlier_answer_is_not_blamed_on_a_later_one(tmp_path):
     said = run(tmp_path, "docente", "verifica", "mio.ipynb")
     assert said.count("Basta una modifica") == 1 and "manca la trasposta di «X»" in said
     assert "«X» ha forma (4, 2) e «WX» ha forma (4, 2)" in said
+
+
+def test_an_answer_that_fails_through_an_unmended_one_points_to_it():
+    earlier = "def minimi_quadrati_pesati(X, z, omega):\n    return np.zeros(X.shape[1])"
+    later = MODEL["passo-irls"].replace(
+        "np.linalg.solve(X.T @ WX, WX.T @ z)", "minimi_quadrati_pesati(X, z, omega)"
+    )
+    answers = MODEL | {"minimi-quadrati-pesati": earlier, "passo-irls": later}
+    with Pool([(replace(LESSON, studies={}), answers)], REPOSITORY.limits) as pool:
+        ((_, graded),) = pool
+    assert "usa «Esercizio 2." in graded.result.contrasts["passo-irls"]
+    assert not graded.result.slips
+
+
+def test_no_edit_is_named_where_checks_ask_only_for_properties():
+    """Treating every number as a category would pass, and mend nothing."""
+    lesson = replace(REPOSITORY.lesson("10-progetto"), studies={})
+    wrong = lesson.model_answers["codifica"].replace(".fillna(0)", "")
+    with Pool([(lesson, lesson.model_answers | {"codifica": wrong})], REPOSITORY.limits) as pool:
+        ((_, graded),) = pool
+    assert "codifica_regole" in graded.result.failures and not graded.result.slips
+
+
+def test_a_count_that_is_off_by_one_is_among_the_edits():
+    slips = [edit.slip for edit in edits("def f(parti):\n    return list(range(parti.max()))")]
+    assert "c'è «parti.max()» dove serve «parti.max() + 1»" in slips
 
 
 @pytest.mark.parametrize("name", ["02-regressione-lineare", "06-discretizzazione"])

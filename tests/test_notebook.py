@@ -160,6 +160,13 @@ def test_robustezza_finds_the_edit_that_positive_data_let_through(own):
     assert "«return abs(x) ** 3»" in said and "Alcune possono essere innocue" in said
 
 
+def test_robustezza_varies_a_long_table_by_its_rows(own):
+    long = OWN_CHECK.replace("x=2", "x=np.arange(-20, 40)")
+    own.write(f"import numpy as np\n{long}")
+    said = docente(own, "robustezza")
+    assert "a, cubo: sfuggono 0 " in said
+
+
 @pytest.mark.parametrize("text", ["[[cubo]\n", "[[cubo]]\ncausa = 1", '[[cubo]]\ncodice = "x"'])
 def test_a_malformed_example_is_refused(own, text):
     assert EXAMPLES in own.write(mistakes=text, succeeds=False)

@@ -171,6 +171,25 @@ def test_no_ancestor_of_a_students_process_has_held_the_instructors_variables(co
     assert "PATH" in os.environ and not any({"SEGRETO", "PATH"} & set(e) for e in started_with)
 
 
+def test_a_fork_server_that_has_the_instructors_variables_is_not_used(course):
+    script = (
+        "from multiprocessing import forkserver\n"
+        "from docente import cli\n"
+        "forkserver.ensure_running()\n"
+        "cli.main(['correggi'])"
+    )
+    hand_in(course)
+    done = subprocess.run([sys.executable, "-c", script], cwd=course.root, capture_output=True)
+    assert done.returncode and b"another library started the fork server" in done.stderr
+
+
+def test_a_temporary_folder_too_long_for_a_socket_will_do(course, tmp_path, monkeypatch):
+    (folder := tmp_path / ("lunga" * 30)).mkdir()
+    monkeypatch.setenv("TMPDIR", str(folder))
+    hand_in(course)
+    assert "6/6" in run(course, "docente", "correggi") and not list(folder.iterdir())
+
+
 def test_a_process_that_dies_at_its_start_is_not_taken_for_the_next(tmp_path):
     script = (
         "from multiprocessing import Pipe; from docente.grading.execution import nursery\n"

@@ -3,7 +3,7 @@
 Students' processes load this file, so it imports nothing.
 """
 
-__version__ = "1.2.0"
+__version__ = "1.3.0"
 
 
 class UserError(Exception):

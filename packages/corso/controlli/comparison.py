@@ -7,6 +7,7 @@ import numpy as np
 
 from . import signs
 from .failure import ControlloFallito
+from .patterns import pattern
 from .trials import is_heard
 
 Mistakes = dict[str, Any]
@@ -22,7 +23,8 @@ def numeri(valore: Any, nome: str = "il risultato") -> np.ndarray:
             valore = [np.squeeze(np.asarray(item)) for item in valore]
         array = np.asarray(valore)
         if array.dtype.kind in "US":
-            raise TypeError
+            outcome = f"{_capital(nome)} non è un numero: contiene testi."
+            raise ControlloFallito(outcome, dettaglio=f"Ottenuto: {valore!r:.200}")
         return np.real_if_close(
             array.astype(complex if array.dtype.kind == "c" else float)
         ).squeeze()
@@ -77,7 +79,7 @@ def confronta(
             outcome = "contiene NaN" if np.isnan(got).any() else "contiene valori infiniti"
             cause = cause or se_non_finito
         detail = f"Ottenuto: {show(got)}\nAtteso:   {show(expected)}"
-    if not cause and np.isfinite(got).all() and (seen := _pattern(expected, got, tolleranza)):
+    if not cause and np.isfinite(got).all() and (seen := pattern(expected, got, tolleranza)):
         outcome += f". In questa prova {seen}"
     raise _signed(
         ControlloFallito(f"{_capital(nome)} {outcome}.", cause, detail),
@@ -155,34 +157,6 @@ def _cause(expected: np.ndarray, got: np.ndarray, known: Mistakes, tolerance: fl
     for cause, sign in known.items():
         if sign(got) if callable(sign) else simili(sign, got, tolerance):
             return cause
-    return ""
-
-
-def _pattern(expected: np.ndarray, got: np.ndarray, tolerance: float) -> str:
-    """What shows in this one result. It is told as an observation: one case proves no cause."""
-    if simili(-expected, got, tolerance):
-        return "il segno è rovesciato"
-    if expected.ndim == 2 and simili(expected.T, got, tolerance):
-        return "righe e colonne sono scambiate"
-    if got.shape == expected.shape and got.ndim == 1 and len(got) > 1:
-        wrong = np.flatnonzero(~np.isclose(got, expected, tolerance, tolerance))
-        if len(wrong) == 1 and wrong[0] in (0, len(got) - 1):
-            return "è sbagliato solo " + ("l'ultimo valore" if wrong[0] else "il primo valore")
-    # With few distinct values, any of the following could be a coincidence.
-    if max(len(np.unique(side[side != 0])) for side in (expected, got)) < 3:
-        return ""
-    summaries: dict[str, Any] = {"somma": np.sum, "media": np.mean}
-    for name, summary in summaries.items():
-        if got.ndim == 0 and simili(summary(expected), got, tolerance):
-            return f"restituisci la {name} dei valori, invece dei valori"
-        if expected.ndim == 0 and simili(expected, summary(got), tolerance):
-            return f"restituisci i singoli valori, invece della loro {name}"
-    if got.size == expected.size and simili(np.sort(expected, None), np.sort(got, None), tolerance):
-        return "i valori sono giusti, ma non la loro disposizione"
-    if got.shape == expected.shape and got.any():
-        factor = np.vdot(got, expected) / np.vdot(got, got)
-        if simili(expected, factor * got, tolerance) and abs(factor - 1) > 0.01:
-            return "i valori sono giusti a meno di un fattore costante"
     return ""
 
 
