@@ -4,14 +4,15 @@ import inspect
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from .beside import run_beside
+
 Method = Callable[..., tuple[dict[str, Any], Any]]
 
 
 def with_tools(function: Any, tools: Sequence[Any]) -> Callable[..., Any]:
     """Under the grader the tools stay with the judge, and only values cross to them."""
     lent = {tool.__name__: _methods(tool) if inspect.isclass(tool) else tool for tool in tools}
-    beside = getattr(function, "_run_beside", lambda run, *rest: run(function, *rest))
-    return lambda *arguments: beside(_replacing, lent, *arguments)
+    return lambda *arguments: run_beside(_replacing, function, lent, *arguments)
 
 
 def _methods(kind: type) -> dict[str, Method]:

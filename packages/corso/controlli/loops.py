@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from .beside import run_beside
 from .failure import ControlloFallito
 
 MOST_LINES = 100
@@ -13,9 +14,7 @@ MOST_LINES = 100
 
 def senza_cicli(funzione: Callable[..., Any], *argomenti: Any) -> Any:
     """Chiama la funzione, e fallisce se per rispondere esegue più di cento righe del notebook."""
-    # Under the grader the function lives in another process, and must be traced there.
-    beside = getattr(funzione, "_run_beside", lambda tracer, *rest: tracer(funzione, *rest))
-    result, lines = beside(_traced, *argomenti)
+    result, lines = run_beside(_traced, funzione, *argomenti)
     if lines > MOST_LINES:
         raise ControlloFallito("Il codice esegue troppe istruzioni.", "c'è un ciclo sulle righe")
     return result
