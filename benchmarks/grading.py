@@ -8,6 +8,7 @@ usage: python benchmarks/grading.py LESSON COUNT [plain] [two] [skipping] [door]
 
 import compileall
 import json
+import os
 import shutil
 import sys
 import sysconfig
@@ -38,6 +39,8 @@ def made_up_notebooks(course, name, count):
 
 
 def timed(root, line):
+    # The class has just been copied, and writing it out must not be timed.
+    os.sync()
     start = time.perf_counter()
     plain.command(root, line)
     return time.perf_counter() - start

@@ -11,7 +11,7 @@ from .comparison import confronta, esigi, numeri, simili
 from .failure import ControlloFallito, dopo_esercizio
 from .forecasts import perdita_sotto
 from .loops import senza_cicli
-from .plots import contenuto, crea_una_figura
+from .plots import contenuto
 from .trials import prova
 
 __all__ = [
@@ -19,7 +19,6 @@ __all__ = [
     "Prove",
     "confronta",
     "contenuto",
-    "crea_una_figura",
     "dopo_esercizio",
     "dopo_fit",
     "elemento",

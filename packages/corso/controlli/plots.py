@@ -1,6 +1,5 @@
 """What a figure holds, however it was drawn."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -26,25 +25,6 @@ def contenuto(ax: Any) -> Contenuto:
         cause = "manca return ax" if ax is None else ""
         raise ControlloFallito("La funzione non restituisce gli assi del grafico.", cause)
     return Contenuto(*found)
-
-
-def crea_una_figura(funzione: Callable[..., Any], *argomenti: Any) -> None:
-    """Fallisce se la funzione disegna su una figura che era già aperta."""
-    if run_beside(_draws_on_another, funzione, *argomenti):
-        cause = "la funzione disegna sulla figura già aperta, invece di crearne una"
-        raise ControlloFallito("Il grafico finisce in un'altra figura.", cause)
-
-
-def _draws_on_another(function: Callable[..., Any], *arguments: Any) -> bool:
-    import matplotlib.pyplot as plt
-
-    # A number that a student's own `plt.figure(1)` will not ask for.
-    other = plt.figure(1000)
-    try:
-        function(*arguments)
-        return bool(other.axes)
-    finally:
-        plt.close("all")
 
 
 def _read(ax: Any) -> tuple[np.ndarray, list[np.ndarray], tuple[str, str]] | None:
