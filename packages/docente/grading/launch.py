@@ -24,8 +24,9 @@ KEPT_VARIABLES = (
 )
 SET_VARIABLES = {
     **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
-    # Memory that is given back to the system costs a fault a page when it is needed again.
+    # New memory costs a fault a page, so it is kept for reuse, and taken in large pages.
     **dict.fromkeys(("MALLOC_MMAP_THRESHOLD_", "MALLOC_TRIM_THRESHOLD_"), str(2**25)),
+    "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",
     "MPLBACKEND": "agg",
     "PYTHONHASHSEED": "0",
     "PYTHONSAFEPATH": "1",
