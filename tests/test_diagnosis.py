@@ -11,6 +11,7 @@ from support import LESSON, MODEL, REPOSITORY, as_file, cells, run
 from corso.controlli import ControlloFallito, prova
 from docente.course import examples
 from docente.grading.execution.edits import edits
+from docente.grading.execution.verdicts import details_digest
 from docente.grading.pool import Pool
 
 # By exercise: the damage to the model answer, and how the slip is told.
@@ -67,6 +68,19 @@ def test_an_answer_that_fails_through_an_unmended_one_points_to_it():
         ((_, graded),) = pool
     assert "usa «Esercizio 2." in graded.result.contrasts["passo-irls"]
     assert not graded.result.slips
+
+
+def test_foreseen_details_are_those_that_a_new_process_gives():
+    wrong = {"passo-newton": examples.of(LESSON, "passo-newton")[-1].code}
+    unstudied = {name: study | {"foreseen": []} for name, study in LESSON.studies.items()}
+    jobs = [(lesson, MODEL | wrong) for lesson in (LESSON, replace(LESSON, studies=unstudied))]
+    with Pool(jobs, REPOSITORY.limits) as pool:
+        first, second = (graded.result for _, graded in pool)
+    failure = first.failure("passo-newton_generico")
+    assert first.failures == second.failures and "Ottenuto" in failure.dettaglio
+    foreseen = LESSON.studies["passo-newton"]["foreseen"]
+    padded = replace(failure, dettaglio=f"{failure.dettaglio} ")
+    assert details_digest(failure) in foreseen and details_digest(padded) not in foreseen
 
 
 def test_no_edit_is_named_where_checks_ask_only_for_properties():

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from corso.controlli.causes import Mistake, by_key, causes
+from corso.controlli.trials import Trial
 
 from ..course import examples, names
 from ..course.examples import Example
@@ -14,7 +15,7 @@ from ..course.lesson import Cell, Exercise, Json, Lesson
 from ..course.settings import Limits
 from ..io.italian import quoted
 from .execution import judge
-from .execution.verdicts import Examination
+from .execution.verdicts import Examination, details_digest
 from .execution.workshop import Workshop
 from .result import Outcome
 from .submission.repair import with_answers
@@ -61,6 +62,7 @@ def study(lesson: Lesson, name: str, limits: Limits, course: Path | None) -> Jso
             for check in exercise.checks
         ),
         "mistakes": mistakes,
+        "foreseen": sorted({each for found in tried.values() for each in _details(found, shown)}),
         "notices": [text for each in tried.items() if (text := _notice(*each, mistakes))],
     }
 
@@ -86,6 +88,14 @@ def _mistake(exercise: Exercise, example: Example, outcomes: Outcomes) -> Mistak
         for check in exercise.related(failed)
     }
     return {"cause": example.cause, "signs": signs}
+
+
+def _details(outcomes: Outcomes, shown: dict[str, dict[str, Trial]]) -> Iterator[str]:
+    """A digest of what each check says, if it fails first on a visible trial."""
+    for check, outcome in outcomes.items():
+        failed = [(key, t.failure) for key, t in by_key(outcome.trials).items() if t.failure]
+        if failed and failed[0][0] in shown.get(check, {}):
+            yield details_digest(failed[0][1])
 
 
 def _notice(example: Example, outcomes: Outcomes, known: list[Mistake]) -> str:

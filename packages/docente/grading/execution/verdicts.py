@@ -9,6 +9,7 @@ from corso.controlli.failure import TO_DO, ControlloFallito
 from ...course import names
 from ...course.lesson import Cell, Lesson
 from ...course.settings import Limits
+from ...io import files
 from ..result import Outcome
 from ..submission.repair import Work
 from . import doubts, judge
@@ -87,7 +88,11 @@ class Examination:
         process, which has seen none, repeats the visible part of what failed."""
         again = set()
         for name, outcome in outcomes.items():
-            if outcome.failure and outcome.is_tainted:
+            if (
+                outcome.failure
+                and outcome.is_tainted
+                and not self._is_foreseen(name, outcome.failure)
+            ):
                 outcome.failure = replace(outcome.failure, dettaglio="")
                 is_open = outcome.failure.esito != TO_DO and not outcome.is_final
                 again |= (
@@ -101,6 +106,12 @@ class Examination:
         for name in again:
             repeated = (near if name in beside else judged)[name]
             outcomes[name].failure = _with_line(repeated) or outcomes[name].failure
+
+    def _is_foreseen(self, name: str, failure: ControlloFallito) -> bool:
+        """Word for word what a known mistake gives on a visible trial: there is no room in it for
+        hidden data."""
+        study = self.lesson.studies.get(self.work.notebook.owner[name].name, {})
+        return failure.esito != TO_DO and details_digest(failure) in study.get("foreseen", [])
 
     def points(self, name: str, outcome: Outcome, plan: Plan) -> float:
         most = self.checks[name].points or 0
@@ -124,6 +135,11 @@ class Examination:
         needed = {name: code for name, code in sources.items() if name in wanted | self.plain}
         sitting = Sitting(self.work, self.room, self.findings, needed, True, trace=self.trace)
         return sitting.hold() if wanted else {}
+
+
+def details_digest(failure: ControlloFallito) -> str:
+    """Of the exact text: even its spaces could carry hidden data."""
+    return files.digest([failure.dettaglio])[:16]
 
 
 def _is_plain(check: Cell) -> bool:
