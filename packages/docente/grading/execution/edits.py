@@ -127,6 +127,10 @@ def _instead(old: str, new: str) -> str:
     return f"c'è «{old}» dove serve «{new}»"
 
 
+def _within(parent: ast.AST, slip: str) -> str:
+    return f"in «{_text(parent)}» {slip}" if isinstance(parent, ast.expr | ast.keyword) else slip
+
+
 def _operators(node: Any, *_: Any) -> Iterator[Change]:
     if isinstance(node, ast.BinOp | ast.AugAssign | ast.BoolOp | ast.Compare):
         old = SIGNS.get(type(node.ops[0] if isinstance(node, ast.Compare) else node.op), "")
@@ -174,7 +178,6 @@ def _constants(node: Any, parent: ast.AST, *_: Any) -> Iterator[Change]:
     elif isinstance(value, float) and 0 < value < 0.2 and isinstance(parent, ast.Compare):
         yield ast.Constant(1e-9), f"la soglia {value:g} è troppo grande"
     elif isinstance(value, int | float):
-        where = _text(parent) if isinstance(parent, ast.expr | ast.keyword) else ""
         if called == "range" and 1 < value < 50:
             yield ast.Constant(100), f"{value} iterazioni non bastano"
         operator = getattr(parent, "op", None) if isinstance(parent, ast.BinOp) else None
@@ -183,8 +186,7 @@ def _constants(node: Any, parent: ast.AST, *_: Any) -> Iterator[Change]:
         halves = [] if called == "range" or isinstance(parent, ast.keyword) else [0.5]
         for new in dict.fromkeys([value - 1, value + 1, 0, 1, 2, *halves]):
             if new >= 0 and new not in (value, neutral):
-                slip = _instead(f"{value:g}", f"{new:g}")
-                yield ast.Constant(new), f"in «{where}» {slip}" if where else slip
+                yield ast.Constant(new), _within(parent, _instead(f"{value:g}", f"{new:g}"))
 
 
 def _statements(node: Any, parent: ast.AST, function: ast.FunctionDef) -> Iterator[Change]:
@@ -304,8 +306,7 @@ def _variables(node: Any, parent: ast.AST, function: ast.FunctionDef) -> Iterato
         ]
         for name in dict.fromkeys(known):
             if name not in (node.id, "self", "_"):
-                where = f"in «{_text(parent)}» " * isinstance(parent, ast.expr | ast.keyword)
-                yield ast.Name(name), where + _instead(node.id, name)
+                yield ast.Name(name), _within(parent, _instead(node.id, name))
 
 
 def _omissions(node: Any, parent: ast.AST, *_: Any) -> Iterator[Change]:

@@ -88,18 +88,14 @@ class Examination:
         process, which has seen none, repeats the visible part of what failed."""
         again = set()
         for name, outcome in outcomes.items():
-            if (
-                outcome.failure
-                and outcome.is_tainted
-                and not self._is_foreseen(name, outcome.failure)
-            ):
-                outcome.failure = replace(outcome.failure, dettaglio="")
-                is_open = outcome.failure.esito != TO_DO and not outcome.is_final
-                again |= (
-                    {name} if is_open and _may_show(self.checks[name], outcome.failure) else set()
-                )
-            else:
+            failure = outcome.failure
+            if not (failure and outcome.is_tainted) or self._is_foreseen(name, failure):
                 outcome.failure = _with_line(outcome)
+                continue
+            outcome.failure = replace(failure, dettaglio="")
+            is_open = failure.esito != TO_DO and not outcome.is_final
+            if is_open and _may_show(self.checks[name], failure):
+                again.add(name)
         visible = {name: plan.visible[name] for name in again | self.plain}
         judged = self.in_judge(visible, plan) if again - beside else {}
         near = self.beside(visible, again & beside)
