@@ -7,12 +7,13 @@ with prova("la media di tre numeri"):
 """
 
 from .cases import Prove, dopo_fit, elemento
-from .comparison import confronta, esigi, numeri, simili
+from .comparison import confronta, esigi
 from .failure import ControlloFallito, dopo_esercizio
 from .forecasts import perdita_sotto
 from .loops import senza_cicli
 from .plots import contenuto
 from .trials import prova
+from .values import numeri, simili
 
 __all__ = [
     "ControlloFallito",

@@ -3,14 +3,14 @@
 import copy
 import warnings
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
 from typing import Any
 
 import numpy as np
 
 from . import lending
-from .comparison import NO_RETURN, confronta, esigi, show
-from .trials import prova
+from .comparison import confronta, esigi, show
+from .trials import is_heard, prova
+from .values import NO_RETURN
 
 
 class Prove:
@@ -78,7 +78,8 @@ class Prove:
         try:
             confronta(expected, self._observed(subject, data), **self._options)
         except Exception as error:
-            error.trial_data = partial(_shown, data)  # type: ignore[attr-defined]
+            if is_heard.get():
+                error.trial_data = _shown(data)  # type: ignore[attr-defined]
             raise
 
     def _observed(self, subject: Any, data: list[tuple[str, Any]]) -> Any:

@@ -9,36 +9,9 @@ from . import signs
 from .failure import ControlloFallito
 from .patterns import pattern
 from .trials import is_heard
+from .values import capital, numeri, simili
 
 Mistakes = dict[str, Any]
-NO_RETURN = "manca un return, oppure il valore non viene salvato"
-
-
-def numeri(valore: Any, nome: str = "il risultato") -> np.ndarray:
-    """Una lista, una matrice o una colonna, come array di numeri senza assi di lunghezza 1."""
-    if valore is None:
-        raise ControlloFallito(f"{_capital(nome)} è None.", NO_RETURN)
-    try:
-        if isinstance(valore, tuple | list) and len({np.size(item) for item in valore}) == 1:
-            valore = [np.squeeze(np.asarray(item)) for item in valore]
-        array = np.asarray(valore)
-        if array.dtype.kind in "US":
-            outcome = f"{_capital(nome)} non è un numero: contiene testi."
-            raise ControlloFallito(outcome, dettaglio=f"Ottenuto: {valore!r:.200}")
-        return np.real_if_close(
-            array.astype(complex if array.dtype.kind == "c" else float)
-        ).squeeze()
-    except (TypeError, ValueError):
-        raise ControlloFallito(
-            f"{_capital(nome)} non è un numero né un array di numeri.",
-            dettaglio=f"Ottenuto: {valore!r:.200}",
-        ) from None
-
-
-def simili(a: Any, b: Any, tolleranza: float = 1e-6) -> bool:
-    """Vero se a e b hanno la stessa forma e |a − b| ≤ tolleranza · (1 + |a|) ovunque."""
-    a, b = numeri(a), numeri(b)
-    return a.shape == b.shape and np.allclose(b, a, tolleranza, tolleranza)
 
 
 def confronta(
@@ -82,7 +55,7 @@ def confronta(
     if not cause and np.isfinite(got).all() and (seen := pattern(expected, got, tolleranza)):
         outcome += f". In questa prova {seen}"
     raise _signed(
-        ControlloFallito(f"{_capital(nome)} {outcome}.", cause, detail),
+        ControlloFallito(f"{capital(nome)} {outcome}.", cause, detail),
         signs.of_numbers(got, tolleranza),
     )
 
@@ -133,7 +106,7 @@ def _compare_plain(expected: Any, got: Any, known: Mistakes, name: str, toleranc
         )
         # The expected value stays out of sight: it may be the answer to a closed question.
         failure = ControlloFallito(
-            f"{_capital(name)} non è quello atteso.", next(causes, ""), f"Ottenuto: {got!r:.200}"
+            f"{capital(name)} non è quello atteso.", next(causes, ""), f"Ottenuto: {got!r:.200}"
         )
         raise _signed(failure, [*signs.of_text(_spelled(got)), 0])
 
@@ -166,8 +139,3 @@ def _kind(array: np.ndarray) -> str:
 
 def show(array: np.ndarray, indent: int = 10) -> str:
     return np.array2string(array, precision=6, threshold=30, separator=", ", prefix=" " * indent)
-
-
-def _capital(text: str) -> str:
-    """Names from the code, such as self.w, keep their case."""
-    return text[0].upper() + text[1:] if " " in text else text

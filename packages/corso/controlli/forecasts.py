@@ -4,8 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from .comparison import esigi, numeri
+from .comparison import esigi
 from .failure import ControlloFallito
+from .values import numeri
 
 TOO_SURE = "le probabilità sono troppo vicine a 0 e a 1: basterebbe renderle più prudenti"
 TOO_CAUTIOUS = "le probabilità sono troppo prudenti: basterebbe allontanarle dalla loro media"

@@ -1,14 +1,15 @@
 """What shows in one wrong result. It is told as an observation: one case proves no cause."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 
+from .values import simili
+
 
 def pattern(expected: np.ndarray, got: np.ndarray, tolerance: float) -> str:
-    def alike(a: Any, b: Any) -> bool:
-        return np.shape(a) == np.shape(b) and np.allclose(b, a, tolerance, tolerance)
-
+    alike = partial(simili, tolleranza=tolerance)
     if alike(-expected, got):
         return "il segno è rovesciato"
     if expected.ndim == 2 and alike(expected.T, got):

@@ -57,7 +57,7 @@ def prova(tentativo: str, eccezioni: dict[str, str] | None = None) -> Iterator[N
         failure = explain(error, eccezioni)
         if failure.esito != TO_DO:
             failure.tentativo = failure.tentativo or tentativo
-        if data := getattr(error, "trial_data", str)():
+        if data := getattr(error, "trial_data", ""):
             failure.dettaglio = "\n".join(filter(None, [data, failure.dettaglio]))
         if record is None:
             raise failure from None
